@@ -49,10 +49,14 @@ def field_limits(server: Server) -> list[Limit]:
     def post_deal(place_count: int) -> Outcome:
         return post_story(server, places=[POINT] * place_count, route="presence", end=days_from_now(1))
 
+    def post_tour(stop_count: int) -> Outcome:
+        return post_story(server, places=[POINT] * stop_count, tour=True)
+
     links = [
         story_field("link", url_of_length),
         story_field("image", url_of_length),
         place_field("image", url_of_length),
+        place_field("audio", url_of_length),
     ]
     names = [story_field("publisher"), story_field("city")]
     long_category = story_field("categories", lambda length: ["a" * length])
@@ -68,7 +72,7 @@ def field_limits(server: Server) -> list[Limit]:
         Limit("A place's id", "210 characters", place_field("id"), invalid_field("than 210")),
         Limit("A title", "300 characters", [story_field("title"), place_field("title")], invalid_field("than 300")),
         Limit("A blurb", "4,000 characters", [story_field("blurb"), place_field("blurb")], invalid_field("than 4000")),
-        Limit("A link, or an image's", "2,000 characters", links, invalid_field("than 2000")),
+        Limit("The address of a link, an image or audio", "2,000 characters", links, invalid_field("than 2000")),
         Limit("A publisher or city", "200 characters", names, invalid_field("than 200")),
         Limit("A category", "100 characters", long_category, invalid_field("than 100")),
         Limit("Categories", "30", many_categories, invalid_field("limit is 30")),
@@ -76,6 +80,7 @@ def field_limits(server: Server) -> list[Limit]:
         Limit("Priority", "1,000,000 either way", priorities, invalid_field("1000000")),
         Limit("Places of a story", "5,000", many_places, invalid_field("limit is 5000")),
         Limit("Places of a deal", "200", post_deal, invalid_field("200")),
+        Limit("Stops of a tour", "100", post_tour, invalid_field("100 stops")),
         Limit("Points of a place", "4,000", many_points, invalid_field("limit is 4000")),
         Limit("A place's radius, or that of the circle round it", "50 km", radius, invalid_field("50 km radius")),
     ]

@@ -58,6 +58,17 @@ extension Story {
         return story
     }
 
+    /// The tour "tour", with stops "s1", "s2" and so on of 40 m radius, each so many metres east of home.
+    static func tour(_ metersEast: Double..., edit: (inout Story) -> Void = { _ in }) -> Story {
+        let stops = zip(1..., metersEast).map { number, east in
+            Place(id: "s\(number)", area: Area(GeoCircle(center: .at(east), radiusMeters: 40)), title: "Stop \(number)")
+        }
+        var tour = Story(id: "tour", title: "The tour", published: .noon, places: stops)
+        tour.isTour = true
+        edit(&tour)
+        return tour
+    }
+
     /// Stories far from home that make a catalogue too large to fetch whole, so that a phone must fetch tiles.
     ///
     /// Their blurbs are random, since other text would compress to nothing.

@@ -16,7 +16,8 @@ final class StubServer {
     /// Every request that has reached the server.
     private(set) var requests: [NetworkRequest] = []
 
-    private let stories: [Story]
+    /// What the publisher has. A tile gives the whole of each story that touches it.
+    var stories: [Story]
 
     init(_ stories: [Story]) {
         self.stories = stories

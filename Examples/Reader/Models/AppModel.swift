@@ -19,6 +19,7 @@ final class AppModel {
     private(set) var wantsSystemTriggers = false
     private(set) var currentWalk: OngoingWalk?
     private(set) var lastWalkEnding: WalkEnding?
+    private(set) var currentTour: TourProgress?
 
     /// Starts the SDK.
     ///
@@ -33,7 +34,7 @@ final class AppModel {
         copyFromSDK()
     }
 
-    /// Keeps the saved stories, history, preferences and walk current, until its task is cancelled.
+    /// Keeps the saved stories, history, preferences, walk and tour current, until its task is cancelled.
     func observeChanges() async {
         // Subscribing before the first copy means that no change falls between the two.
         let changes = hereabouts.changes
@@ -95,6 +96,21 @@ final class AppModel {
         copyFromSDK()
     }
 
+    func startTour(_ tour: Story) async throws {
+        try await hereabouts.startTour(tour)
+        copyFromSDK()
+    }
+
+    func skipStop(_ stop: Place) {
+        hereabouts.skipStop(stop)
+        copyFromSDK()
+    }
+
+    func endTour() {
+        hereabouts.endTour()
+        copyFromSDK()
+    }
+
     /// Erases all that the SDK has stored, and starts it again. Alerts stay on or off as they were.
     func erase() throws {
         defer {
@@ -112,6 +128,7 @@ final class AppModel {
         if history != hereabouts.history { history = hereabouts.history }
         if preferences != hereabouts.preferences { preferences = hereabouts.preferences }
         if currentWalk != hereabouts.currentWalk { currentWalk = hereabouts.currentWalk }
+        if currentTour != hereabouts.currentTour { currentTour = hereabouts.currentTour }
         if lastWalkEnding != hereabouts.lastWalkEnding { lastWalkEnding = hereabouts.lastWalkEnding }
         if wantsSystemTriggers != hereabouts.wantsSystemTriggers {
             wantsSystemTriggers = hereabouts.wantsSystemTriggers

@@ -5,9 +5,12 @@ import HereaboutsKit
 extension Story {
     /// The link, if it is a web page. Safari's view controller crashes on any other kind of URL.
     var webLink: URL? {
-        let scheme = link?.scheme?.lowercased()
-        let isWebPage = scheme == "http" || scheme == "https"
-        return isWebPage ? link : nil
+        link.flatMap { $0.isWebAddress ? $0 : nil }
+    }
+
+    /// The recording of a stop of a tour, if the story is shown at that stop and the recording is on the web.
+    var webAudio: URL? {
+        places.first?.audio.flatMap { $0.isWebAddress ? $0 : nil }
     }
 
     /// The publisher, the date and the first category. The date keeps an old story from being taken for news.
@@ -26,4 +29,8 @@ extension Story {
         guard let end = schedule.end else { return nil }
         return "Deal until " + end.formatted(date: .abbreviated, time: .shortened)
     }
+}
+
+extension URL {
+    fileprivate var isWebAddress: Bool { ["http", "https"].contains(scheme?.lowercased()) }
 }

@@ -49,7 +49,7 @@ final class WalkModel {
         case nil: nil
         case .stopped: "You stopped your last walk."
         case .ride: "Your last walk ended when you began to ride."
-        case .stillness: "Your last walk ended after ten minutes in one spot."
+        case .stillness: "Your last walk ended after a long time in one spot."
         case .timeLimit: "Your last walk reached its time limit."
         case .interrupted: "Your last walk ended when the app was closed, or could no longer use your location."
         }
@@ -70,18 +70,24 @@ final class WalkModel {
         isStarting = true
         defer { isStarting = false }
 
-        for permission in Self.permissions {
-            await app.hereabouts.request(permission)
-            await load()
-            // After a refusal, the remaining prompts would be for nothing.
-            guard canStart else { return }
-        }
+        guard await requestPermissions() else { return }
         do {
             try await app.startWalk()
             didStartFail = false
         } catch {
             didStartFail = true
         }
+    }
+
+    /// Asks for what a walk or a tour needs, and returns whether one can start.
+    func requestPermissions() async -> Bool {
+        for permission in Self.permissions {
+            await app.hereabouts.request(permission)
+            await load()
+            // After a refusal, the remaining prompts would be for nothing.
+            guard canStart else { return false }
+        }
+        return true
     }
 
     func stop() {

@@ -11,6 +11,7 @@ struct ReaderApp: App {
     private let onboarding: OnboardingModel
     private let nearby: NearbyModel
     private let walk: WalkModel
+    private let tours: ToursModel
     private let settings: SettingsModel
     private let debug: DebugModel
 
@@ -18,11 +19,13 @@ struct ReaderApp: App {
         let brand = Brand(info: Bundle.main.infoDictionary ?? [:])
         let app = AppModel(brand: brand, hereabouts: Hereabouts(brand.configuration))
         let nearby = NearbyModel(app)
+        let walk = WalkModel(app)
         self.app = app
         self.nearby = nearby
+        self.walk = walk
         deals = DealsModel(app, nearby: nearby)
         onboarding = OnboardingModel(app)
-        walk = WalkModel(app)
+        tours = ToursModel(app, nearby: nearby, walk: walk)
         settings = SettingsModel(app, nearby: nearby)
         debug = DebugModel(app, nearby: nearby)
 
@@ -38,6 +41,7 @@ struct ReaderApp: App {
                 .environment(onboarding)
                 .environment(nearby)
                 .environment(walk)
+                .environment(tours)
                 .environment(settings)
                 .environment(debug)
                 .environment(deals)

@@ -1,7 +1,7 @@
 import HereaboutsKit
 import SwiftUI
 
-/// The four tabs, and what can appear over any of them: the banner of an arrival, and an open story.
+/// The five tabs, and what can appear over any of them: the banner of an arrival, and an open story.
 struct RootView: View {
     @Bindable var app: AppModel
     @Environment(WalkModel.self) private var walk
@@ -22,6 +22,7 @@ struct RootView: View {
     private var tabs: some View {
         TabView {
             NavigationStack { NearbyView() }.tabItem { Label("Nearby", systemImage: "map") }
+            NavigationStack { ToursView() }.tabItem { Label("Tours", systemImage: "signpost.right") }
             NavigationStack { SavedView() }.tabItem { Label("Saved", systemImage: "bookmark") }
             NavigationStack { HistoryView() }.tabItem { Label("Alerts", systemImage: "bell") }
             NavigationStack { SettingsView() }.tabItem { Label("Settings", systemImage: "gearshape") }

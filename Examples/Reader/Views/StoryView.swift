@@ -9,6 +9,7 @@ struct StoryView: View {
     @Environment(DealsModel.self) private var deals
     @Environment(\.dismiss) private var dismiss
     @State private var showsWebPage = false
+    @State private var playsAudio = false
 
     var body: some View {
         NavigationStack {
@@ -29,6 +30,10 @@ struct StoryView: View {
         .fullScreenCover(isPresented: $showsWebPage) {
             if let link = story.webLink { SafariView(url: link).ignoresSafeArea() }
         }
+        // Safari's view controller has a player of its own for an audio file.
+        .sheet(isPresented: $playsAudio) {
+            if let audio = story.webAudio { SafariView(url: audio).ignoresSafeArea() }
+        }
     }
 
     private var content: some View {
@@ -41,6 +46,9 @@ struct StoryView: View {
             Text(story.title).font(.title.bold()).accessibilityAddTraits(.isHeader)
             if !story.byline.isEmpty { Text(story.byline).font(.subheadline).foregroundStyle(.secondary) }
             Text(story.blurb).textSelection(.enabled)
+            if story.webAudio != nil {
+                Button("Listen", systemImage: "play.fill") { playsAudio = true }.buttonStyle(.bordered)
+            }
             if story.isDeal {
                 Button(deals.isRedeemed(story) ? "Redeemed" : "I Used This Deal") { deals.redeem(story) }
                     .buttonStyle(.bordered)

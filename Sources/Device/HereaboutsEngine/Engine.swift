@@ -94,6 +94,7 @@ package struct Engine: Sendable {
             canShow: state.conditions.mayNotify,
             now: now)
         rules.canScheduleAlerts = canScheduleAlerts
+        rules.tour = tourUnderWay
         return rules
     }
 
@@ -149,6 +150,13 @@ package struct Engine: Sendable {
             return beginWalk(at: now)
         case .walkStopped:
             return endWalk(.stopped, at: now)
+        case .tourStarted(let story):
+            return beginTour(story, at: now)
+        case .stopSkipped(let place):
+            skipStop(place)
+            return []
+        case .tourEnded:
+            return endTour(at: now)
 
         // Deals, which the server announces by push.
         case .dealsAnnounced(let usesCachedFix):
@@ -175,6 +183,7 @@ package struct Engine: Sendable {
         // Corrections to the record of what was told.
         case .alertFailed(let story):
             // The alert was never shown, so it is taken off the record, and its story can be told at the next fix.
+            retractLastStop(of: story)
             return state.judge.retract(story, at: now)
         case .systemTriggerFired(let key):
             // iOS showed the story by itself, from a notification that was set to appear on entering its place.
@@ -198,7 +207,7 @@ package struct Engine: Sendable {
 
             if state.walk != nil {
                 // The walk's times are by the old clock too.
-                state.walk = Walk(start: now)
+                state.walk = Walk(start: now, isForTour: state.isOnTour)
                 return setTimerForEndOfWalk()
             }
             // A check in progress has a deadline by the old clock, so it starts again.

@@ -21,6 +21,8 @@ package struct EngineState: Equatable, Sendable {
     var check: Check?
     /// The walk that the reader has started, or nil if they are on none. There are no checks during a walk.
     var walk: Walk?
+    /// The tour that the reader has started and not ended, whether or not its walk goes on.
+    package internal(set) var tour: Tour?
     /// Which way the reader has been moving, or for how long they have stayed put.
     var course = Course()
     /// How many geofences the system accepted before it refused one. The engine then plans no more than that. It is nil
@@ -51,6 +53,8 @@ extension EngineState {
     package var isChecking: Bool { check != nil }
     /// When the walk in progress began. Nil if there is none.
     package var walkStart: Date? { walk?.start }
+    /// Whether the walk in progress is for the tour.
+    package var isOnTour: Bool { walk?.isForTour ?? false }
     /// The last fix that the engine trusted.
     package var lastFix: Fix? { judge.lastFix }
     /// The direction of the reader's last movement, in radians clockwise from north.

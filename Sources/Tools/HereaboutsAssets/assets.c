@@ -65,6 +65,14 @@ const char *hereabouts_demo_trip(void) {
     return (const char *)text;
 }
 
+// A walking tour of Old City, as a file of places.
+const char *hereabouts_demo_tour(void) {
+    static const unsigned char text[] = {
+#embed "../../../Examples/philadelphia/tour.csv"
+        , 0};
+    return (const char *)text;
+}
+
 const char *hereabouts_openapi(void) {
     static const unsigned char text[] = {
 #embed "../../../docs/openapi.json"

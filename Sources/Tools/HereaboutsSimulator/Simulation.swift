@@ -28,6 +28,9 @@ package struct Simulation: Sendable {
     package var locationAccess = Conditions.LocationAccess.always
     /// Whether the reader opens the app and starts a walk whenever they set off on foot. They never stop it.
     package var startsWalks = false
+    /// The id of a tour that the reader starts at the trace's first point, and starts again whenever they set off on
+    /// foot, in case a ride or a long rest has paused it.
+    package var tourID: String?
     /// Whether the reader has turned on location triggers, which iOS shows by itself on entering a place. As in an app,
     /// they are used only under "While Using".
     package var wantsTriggers = false
@@ -62,7 +65,7 @@ package struct Simulation: Sendable {
         defer { phone.switchOff() }
 
         phone.open()
-        var walkStarts = startsWalks ? Self.startsOfStretchesOnFoot(in: journey.trace)[...] : []
+        var walkStarts = timesToStartWalks(on: journey.trace)[...]
         let totalSeconds = journey.trace.durationSeconds
         for startOffset in stride(from: 0, to: totalSeconds, by: Self.progressIntervalSeconds) {
             let endOffset = min(startOffset + Self.progressIntervalSeconds, totalSeconds)
@@ -71,7 +74,7 @@ package struct Simulation: Sendable {
                 walkStarts.removeFirst()
                 phone.run(until: walkStart)
                 phone.open(forSeconds: Self.secondsToStartWalk)
-                phone.wake(with: .walkStarted)
+                phone.wake(with: tourID.map { .tourStarted(story: $0) } ?? .walkStarted)
             }
             phone.run(until: end)
             progress(endOffset - startOffset)
@@ -87,6 +90,11 @@ package struct Simulation: Sendable {
             watchedRegions: phone.regionLog,
             engineSteps: memory.engineSteps,
             downloads: phone.downloads.map(\.download))
+    }
+
+    private func timesToStartWalks(on trace: Trace) -> [Date] {
+        if tourID != nil { return [trace.start] + Self.startsOfStretchesOnFoot(in: trace).filter { $0 > trace.start } }
+        return startsWalks ? Self.startsOfStretchesOnFoot(in: trace) : []
     }
 
     /// The times at which the reader begins to walk or run, after doing anything else.

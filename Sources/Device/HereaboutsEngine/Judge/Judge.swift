@@ -106,6 +106,9 @@ package struct Judge: Equatable, Sendable {
             }
 
             switch verdict.outcome {
+            case .alerted where verdict.reason == .tourStop:
+                // A stop counts towards no cap or gap. The tour need not be told as an ordinary story afterwards.
+                ledger.markTold([stay.key.story], at: rules.now)
             case .alerted:
                 ledger.recordAlert(stay.key.story, at: rules.now)
                 alertCount += 1
@@ -148,6 +151,9 @@ package struct Judge: Equatable, Sendable {
     private func verdict(
         on place: Catalog.Index, during stay: Stay, travel: Travel, alertsSoFar: Int, by rules: Rules
     ) -> Verdict {
+        if let tour = rules.tour, tour.storyID == stay.key.story {
+            return verdict(onStop: place, of: tour, travel: travel, by: rules)
+        }
         let policy = rules.policy
 
         // Obstacles in the story itself. One that is outside its dates or hours (`notLive`) may yet start, so it is
@@ -163,6 +169,7 @@ package struct Judge: Equatable, Sendable {
 
         // Obstacles of the moment, which may pass while the reader stays.
         if !rules.canShow { return .held(.notificationsOff) }
+        if rules.tour != nil { return .held(.onTour) }
         // A pause is a time in which no story may be told, such as quiet hours or the rest of a day that is at its cap.
         if let pause = ledger.pause(under: policy, in: rules.zone, at: rules.now) { return .held(pause.reason) }
         if let reason = travel.reasonToHold(under: policy) { return .held(reason) }

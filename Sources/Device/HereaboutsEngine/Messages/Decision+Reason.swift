@@ -21,6 +21,12 @@ extension Decision {
         public static let scheduled = Reason(rawValue: "scheduled")
         /// The server chose the reader for a deal, and its push was the alert.
         public static let pushed = Reason(rawValue: "pushed")
+        /// The reader is at a stop of the tour that they are taking.
+        public static let tourStop = Reason(rawValue: "tour_stop")
+        /// The reader has been told this stop of their tour, or has skipped it.
+        public static let stopDone = Reason(rawValue: "stop_done")
+        /// The reader is taking a tour, which other stories do not interrupt.
+        public static let onTour = Reason(rawValue: "on_tour")
         /// The reader has not asked for deals.
         public static let noConsent = Reason(rawValue: "no_consent")
         /// A better deal at this spot is about to start, and an alert now would come too shortly before the better
@@ -79,6 +85,9 @@ extension Decision {
             .systemTrigger: "the system showed it from a location trigger",
             .scheduled: "the deal went live where the reader already was",
             .pushed: "the server pushed the deal",
+            .tourStop: "the reader is at a stop of their tour",
+            .stopDone: "the reader has had this stop, or skipped it",
+            .onTour: "the reader is taking a tour",
             .noConsent: "the reader has not asked for deals",
             .betterDealComing: "a better deal here is about to go live",
             .inVehicle: "the reader is in a vehicle",

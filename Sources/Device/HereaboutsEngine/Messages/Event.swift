@@ -40,6 +40,12 @@ package enum Event: Equatable, Sendable {
     case walkStarted
     /// The reader asked to end the walk.
     case walkStopped
+    /// The reader asked to take the ``Tour`` that has this id, or to go on with it. That starts a walk.
+    case tourStarted(story: String)
+    /// The reader chose to leave out the stop of their tour that has this id.
+    case stopSkipped(place: String)
+    /// The reader is done with their tour.
+    case tourEnded
 
     // MARK: Deals
 

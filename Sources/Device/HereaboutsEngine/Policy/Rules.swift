@@ -32,6 +32,8 @@ package struct Rules {
     /// leaves the place early, since the app must then cancel the alert. The engine sets this after it has made the
     /// rules.
     var canScheduleAlerts = false
+    /// The tour that the reader is taking just now, if any. The engine sets this too.
+    var tour: Tour?
 
     private let consent: DealConsent
     /// The reader's muted categories and favourites, in the form that the catalogue has them: trimmed and in lower

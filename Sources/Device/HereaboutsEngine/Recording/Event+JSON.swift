@@ -12,6 +12,9 @@ extension Event: JSONConvertible {
         case systemTriggerFired = "triggered"
         case walkStarted = "walk_started"
         case walkStopped = "walk_stopped"
+        case tourStarted = "tour_started"
+        case stopSkipped = "stop_skipped"
+        case tourEnded = "tour_ended"
         case dealsAnnounced = "deals_announced"
         case dealPushed = "deal_pushed"
         case markedTold = "marked_told"
@@ -65,6 +68,12 @@ extension Event: JSONConvertible {
             self = .walkStarted
         case .walkStopped:
             self = .walkStopped
+        case .tourStarted:
+            self = .tourStarted(story: try fields.required("story", .string))
+        case .stopSkipped:
+            self = .stopSkipped(place: try fields.required("place", .string))
+        case .tourEnded:
+            self = .tourEnded
         case .dealsAnnounced:
             // `cached_fix` is true if the engine is to use its last location reading, and not turn GPS on.
             self = .dealsAnnounced(usesCachedFix: try fields.optional("cached_fix", .bool) ?? false)
@@ -128,6 +137,9 @@ extension Event: JSONConvertible {
         case .woken: object(.woken)
         case .walkStarted: object(.walkStarted)
         case .walkStopped: object(.walkStopped)
+        case .tourStarted(let story): object(.tourStarted, ["story": story])
+        case .stopSkipped(let place): object(.stopSkipped, ["place": place])
+        case .tourEnded: object(.tourEnded)
         case .dealsAnnounced(let usesCachedFix): object(.dealsAnnounced, ["cached_fix": usesCachedFix])
         case .dealPushed(let story, let sent): object(.dealPushed, ["story": story, "sent": sent])
         case .located(let fix): object(.located, fix.recordedMembers)

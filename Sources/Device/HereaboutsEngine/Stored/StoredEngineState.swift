@@ -28,6 +28,8 @@ struct StoredEngineState: Codable {
     var check: StoredCheck?
     /// The walk in progress, or nil if there is none.
     var walk: StoredWalk?
+    /// The tour that the reader has started, or nil if there is none.
+    var tour: StoredTour?
     /// Which way the reader has been moving, or for how long they have stayed put.
     var course: StoredCourse
     /// How many geofences iOS accepted before it refused one, or nil if it has refused none lately.
@@ -36,7 +38,7 @@ struct StoredEngineState: Codable {
     var lastEvent: Date?
 
     private enum CodingKeys: String, CodingKey {
-        case conditions, status, isInForeground, judge, watchlist, check, walk, course, acceptedRegions, lastEvent
+        case conditions, status, isInForeground, judge, watchlist, check, walk, tour, course, acceptedRegions, lastEvent
     }
 
     init(_ state: EngineState) {
@@ -47,6 +49,7 @@ struct StoredEngineState: Codable {
         watchlist = StoredRegisteredRegions(state.registeredRegions)
         check = state.check.map(StoredCheck.init)
         walk = state.walk.map(StoredWalk.init)
+        tour = state.tour.map(StoredTour.init)
         course = StoredCourse(state.course)
         acceptedRegions = state.observedRegionLimit
         lastEvent = state.lastEventTime
@@ -61,6 +64,7 @@ struct StoredEngineState: Codable {
         state.registeredRegions = watchlist.restored
         state.check = check?.restored
         state.walk = walk?.restored
+        state.tour = tour?.restored
         state.course = course.restored
         state.observedRegionLimit = acceptedRegions
         state.lastEventTime = lastEvent

@@ -8,9 +8,12 @@ struct StoredWalk: Codable {
     var firstFixAtSpot: Fix?
     var firstFixOfRide: Fix?
     var lastPlanPosition: Coordinate?
+    /// True, or else left out.
+    var isForTour: Bool?
+    var lastStopTime: Date?
 
     private enum CodingKeys: String, CodingKey {
-        case start, firstFixAtSpot, firstFixOfRide, lastPlanPosition
+        case start, firstFixAtSpot, firstFixOfRide, lastPlanPosition, isForTour, lastStopTime
     }
 
     init(_ walk: Walk) {
@@ -18,11 +21,14 @@ struct StoredWalk: Codable {
         firstFixAtSpot = walk.firstFixAtSpot
         firstFixOfRide = walk.firstFixOfRide
         lastPlanPosition = walk.lastPlanPosition
+        isForTour = walk.isForTour ? true : nil
+        lastStopTime = walk.lastStopTime
     }
 
     var restored: Walk {
         Walk(
-            start: start, firstFixAtSpot: firstFixAtSpot, firstFixOfRide: firstFixOfRide,
+            start: start, isForTour: isForTour ?? false, lastStopTime: lastStopTime, firstFixAtSpot: firstFixAtSpot,
+            firstFixOfRide: firstFixOfRide,
             lastPlanPosition: lastPlanPosition)
     }
 }

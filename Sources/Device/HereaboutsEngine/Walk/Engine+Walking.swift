@@ -11,17 +11,23 @@ extension Engine {
     /// For this long, poor fixes are ignored, since a good one is probably seconds away.
     private static let warmUpSeconds = 10.0
 
-    /// Starts a walk. It does nothing in the background, where iOS would not keep the updates going.
-    mutating func beginWalk(at now: Date) -> [Effect] {
-        guard state.isInForeground, state.conditions.canLocate else { return [] }
+    /// When the walk in progress reaches its time limit. Nil if there is none.
+    package var latestEndOfWalk: Date? { state.walk?.latestEnd(under: settings.policy.walk) }
+
+    /// False in the background, where iOS would not keep a walk's updates going.
+    var canBeginWalk: Bool { state.isInForeground && state.conditions.canLocate }
+
+    /// Starts a walk, if one can begin.
+    mutating func beginWalk(forTour isForTour: Bool = false, at now: Date) -> [Effect] {
+        guard canBeginWalk else { return [] }
         guard state.walk == nil else {
             // Asking again during a walk gives the reader a whole new one.
-            state.walk = Walk(start: now)
+            state.walk = Walk(start: now, isForTour: isForTour)
             return setTimerForEndOfWalk()
         }
 
         var effects = endCheck(at: now)
-        state.walk = Walk(start: now)
+        state.walk = Walk(start: now, isForTour: isForTour)
         effects.append(.beginWalk)
         if state.conditions.hasMotion {
             effects.append(.requestMotionHistory(since: state.judge.motionHistoryStart(at: now)))
@@ -64,6 +70,7 @@ extension Engine {
             effects += replanRegions(at: now)
         }
         state.walk = walk
+        recordStops(toldIn: judgement.effects, at: now)
         return walk.hasEndedInRide(at: fix) ? effects + endWalk(.ride, at: now) : effects
     }
 }

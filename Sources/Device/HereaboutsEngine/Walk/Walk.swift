@@ -12,12 +12,18 @@ struct Walk: Equatable, Sendable {
     private static let sameSpotMeters = 40.0
     /// The walk ends after this long in one spot. That allows for a queue or a chat, and not for a meal.
     private static let longestStopSeconds = 600.0
+    /// On a tour it ends only after an hour, since the reader may listen to a recording, and then go inside.
+    private static let longestStopOnTourSeconds = 3600.0
     /// The walk ends when a ride has lasted this long and gone this far. A run for a green light or one wrong fix does
     /// neither.
     private static let leastRideSeconds = 90.0
     private static let leastRideMeters = 300.0
 
     var start: Date
+    /// Whether the reader started the walk in order to take their ``Tour``.
+    var isForTour = false
+    /// When a stop of that tour was last told.
+    var lastStopTime: Date?
     /// The first fix at the spot where the reader is. Nil until the walk has had a fix.
     var firstFixAtSpot: Fix?
     /// The first fix of what seems to be a ride. Nil if the reader has been on foot or still since.
@@ -44,10 +50,16 @@ struct Walk: Equatable, Sendable {
         return seconds >= Self.leastRideSeconds && fix.minMetersMoved(to: firstFixOfRide) >= Self.leastRideMeters
     }
 
+    /// When the walk reaches its time limit. Each stop of a tour starts that time again, so a long tour is not cut off.
+    func latestEnd(under policy: WalkPolicy) -> Date {
+        (lastStopTime ?? start) + policy.timeLimit.seconds
+    }
+
     /// When the walk will end unless the reader moves, and why.
     func deadline(under policy: WalkPolicy) -> (time: Date, ending: WalkEnding) {
-        let timeLimit = start + policy.timeLimit.seconds
-        let stillnessLimit = (firstFixAtSpot?.time ?? start) + Self.longestStopSeconds
+        let timeLimit = latestEnd(under: policy)
+        let longestStopSeconds = isForTour ? Self.longestStopOnTourSeconds : Self.longestStopSeconds
+        let stillnessLimit = (firstFixAtSpot?.time ?? start) + longestStopSeconds
         return timeLimit <= stillnessLimit ? (timeLimit, .timeLimit) : (stillnessLimit, .stillness)
     }
 }

@@ -4,7 +4,7 @@ public enum WalkEnding: String, Sendable, Codable, CaseIterable {
     case stopped
     /// The reader got on a vehicle, a bicycle or a scooter.
     case ride
-    /// The reader stayed in one spot for ten minutes.
+    /// The reader stayed in one spot for ten minutes, or for an hour on a tour.
     case stillness
     /// It reached the time limit of its ``WalkPolicy``.
     case timeLimit = "time_limit"

@@ -11,7 +11,8 @@
 public struct WalkPolicy: Hashable, Sendable {
     /// The least time between two alerts. The default is one minute. If the policy's own gap is shorter, that applies.
     public var leastGap = Duration.seconds(60)
-    /// A walk ends by itself after this long. The default is two hours.
+    /// A walk ends by itself after this long, which on a tour is counted from the latest stop. The default
+    /// is two hours.
     public var timeLimit = Duration.seconds(2 * 3600)
 
     /// Creates the default limits.

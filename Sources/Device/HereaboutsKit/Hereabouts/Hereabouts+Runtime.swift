@@ -113,6 +113,7 @@ extension Hereabouts {
         runtime.didHandleEvent = { [weak self] step in self?.didHandle(step) }
         // After each batch of downloads, the phone's copies of withdrawn or reworded stories are put right.
         runtime.didSync = { [weak self] in
+            self?.correctCopyOfTour()
             self?.applyCorrections()
             self?.advanceDealWork()
         }
@@ -130,6 +131,7 @@ extension Hereabouts {
         // files can be read.
         guard notebook.isReadable, preferences.wantsAlerts, platform.prepareForEngine() else { return nil }
         recorder.startNewRun()
+        restoreCopyOfTour()
         return engineSettings
     }
 
@@ -149,6 +151,7 @@ extension Hereabouts {
             decisionBroadcast.send(decision)
         }
         recordWalkChanges(in: step.effects)
+        stopWalkIfTourIsFinished()
         updateDeals(after: step)
         if case .launched = step.event {
             // The app may have marked stories as already told (with `markTold`) while there was no engine.

@@ -20,6 +20,7 @@ struct Notebook: Codable, Equatable {
         case alerts = "history"
         case decisions = "decisions"
         case lastWalkEnding = "walkEnding"
+        case tourJSON = "tour"
         case systemTriggers = "triggers"
         case storyIDsMarkedTold = "marked"
         case unreportedCounts = "counts"
@@ -65,6 +66,8 @@ struct Notebook: Codable, Equatable {
     var decisions: [DecisionRecord] = []
     /// Why the last walk ended, as the raw value of a `WalkEnding`. It is text so that reasons can be added.
     var lastWalkEnding: String?
+    /// The downloaded tour that the reader has started, as the JSON of a story.
+    var tourJSON: String?
 
     // MARK: The SDK's own records
 

@@ -11,11 +11,13 @@ struct StoredStory: Codable, Equatable, Sendable {
         private enum CodingKeys: String, CodingKey {
             case id = "id"
             case circle = "circle"
+            case audio = "audio"
         }
 
         let id: String
         /// The place's circle or, for a polygon, the circle round it.
         let circle: GeoCircle
+        let audio: URL?
     }
 
     /// The stored keys. Phones hold files and notifications with these, so they must not change.
@@ -31,6 +33,7 @@ struct StoredStory: Codable, Equatable, Sendable {
         case published = "published"
         case deliveryMethod = "route"
         case dealEnd = "end"
+        case isTour = "tour"
     }
 
     let id: String
@@ -49,6 +52,8 @@ struct StoredStory: Codable, Equatable, Sendable {
     /// When the deal ends. It is nil if the deal has no end, or if the story is not a deal. It is kept so that the
     /// deal's notification can be removed once the deal is over.
     private let dealEnd: Date?
+    /// True, or else left out.
+    private let isTour: Bool?
 
     /// Keeps a story with its first valid place. Dates are clamped to the years 1 to 9999 and invalid places skipped,
     /// since JSON cannot hold a NaN or an infinity, and a single such number would make it impossible to save the file
@@ -64,8 +69,9 @@ struct StoredStory: Codable, Equatable, Sendable {
         published = story.published?.clampedToSupportedYears
         deliveryMethod = story.kind.deliveryMethod
         dealEnd = story.isDeal ? story.schedule.end?.clampedToSupportedYears : nil
+        isTour = story.isTour ? true : nil
         let firstValidPlace = story.places.first(where: \.hasValidArea)
-        place = firstValidPlace.map { StoredPlace(id: $0.id, circle: $0.area.bounds) }
+        place = firstValidPlace.map { StoredPlace(id: $0.id, circle: $0.area.bounds, audio: $0.audio) }
     }
 
     /// The story as the app sees it.
@@ -75,11 +81,13 @@ struct StoredStory: Codable, Equatable, Sendable {
             published: published, places: [])
         if let place {
             story.places = [Place(id: place.id, area: Area(place.circle))]
+            story.places[0].audio = place.audio
         }
         if let deliveryMethod {
             story.kind = .deal(deliveryMethod)
         }
         story.schedule.end = dealEnd
+        story.isTour = isTour ?? false
         return story
     }
 }

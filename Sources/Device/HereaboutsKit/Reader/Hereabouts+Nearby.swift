@@ -22,6 +22,12 @@ extension Hereabouts {
     /// - Throws: A ``Problem`` if there is no valid position, or if the stories could not be loaded and none are
     ///   cached.
     public func nearbyStories(to point: Coordinate? = nil, limit: Int = 50) async throws -> [NearbyStory] {
+        let (library, center) = try await libraryForBrowsing(around: point)
+        return library.nearbyStories(to: center, limit: limit, includesDeals: areDealsEnabled, at: platform.clock.now)
+    }
+
+    /// The stories round a point, or round the phone if that is nil, and the point that was used.
+    func libraryForBrowsing(around point: Coordinate?) async throws -> (library: Library, center: Coordinate) {
         let center: Coordinate
         if let point {
             center = point
@@ -33,14 +39,13 @@ extension Hereabouts {
         // The session holds the source of stories. It is copied to a constant, since `erase()` could replace
         // `self.session` while the download is awaited.
         let session = session
-        let now = platform.clock.now
-        let library = await Self.freshLibrary(of: session, around: center, now: now)
+        let library = await Self.freshLibrary(of: session, around: center, now: platform.clock.now)
         // A source that simply has no stories (`.noPlaces`) gives an empty list. One that failed gives an error. A
         // failed download is always the first of the problems.
         if library.stories.isEmpty, let problem = session.sourceProblems.first, problem != .noPlaces {
             throw problem
         }
-        return library.nearbyStories(to: center, limit: limit, includesDeals: areDealsEnabled, at: now)
+        return (library, center)
     }
 
     /// A credit that the publisher's data asks for, such as OpenStreetMap's, or nil if it asks for none. Show it where
@@ -50,10 +55,7 @@ extension Hereabouts {
     /// The stories round a point, refreshed first if they are downloaded. `sync` is nil if the app supplied them.
     private static func freshLibrary(of session: RuntimeSession, around point: Coordinate, now: Date) async -> Library {
         guard let sync = session.runtime.sync else { return session.runtime.library }
-        let stories = await withCheckedContinuation { continuation in
-            sync.freshStories(around: point, now: now) { continuation.resume(returning: $0) }
-        }
-        return Library(stories)
+        return Library(await sync.freshStories(around: point, now: now))
     }
 
     private func currentPosition() async throws(Problem) -> Coordinate {
@@ -68,6 +70,16 @@ extension Hereabouts {
         }
         guard let fix = await platform.locate(), fix.isValid else { throw .noFix }
         return fix.coordinate
+    }
+}
+
+extension PlaceSync {
+    /// Refreshes the stories round any point, and waits for them.
+    @MainActor
+    func freshStories(around point: Coordinate, now: Date) async -> [Story] {
+        await withCheckedContinuation { continuation in
+            freshStories(around: point, now: now) { continuation.resume(returning: $0) }
+        }
     }
 }
 
@@ -100,7 +112,7 @@ extension Library {
 extension Story {
     /// Whether the story belongs in a list of nearby stories. A `Story` can be an ordinary story, a deal or a
     /// retailer's shop, and a shop is never listed.
-    fileprivate func isListed(includingDeals: Bool, at now: Date) -> Bool {
+    func isListed(includingDeals: Bool, at now: Date) -> Bool {
         let isWantedKind = isDeal ? includingDeals : kind == .story
         let start = schedule.start ?? now
         let end = schedule.end ?? .distantFuture

@@ -54,8 +54,8 @@ extension Hereabouts {
         sendMarkedStoriesToEngine()
     }
 
-    /// Yields whenever ``preferences``, ``savedStories``, ``history``, ``currentWalk``, ``lastWalkEnding`` or a
-    /// permission may have changed, so that a view can read them again.
+    /// Yields whenever ``preferences``, ``savedStories``, ``history``, ``currentWalk``, ``lastWalkEnding``,
+    /// ``currentTour`` or a permission may have changed, so that a view can read them again.
     public var changes: AsyncStream<Void> { changeBroadcast.makeStream() }
 
     /// Tells the engine of the stories given to ``markTold(_:)``. While there is no engine, they wait in the notebook.

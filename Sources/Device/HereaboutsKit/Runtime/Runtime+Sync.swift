@@ -83,6 +83,8 @@ extension Runtime {
         guard let sync else { return false }
         let now = ports.clock.now
         loadStories(for: event)
+        // A stop of a tour does not wait, since with a weak signal the reader would have walked on.
+        guard engine?.state.isOnTour != true else { return false }
         guard sync.needsRoundBeforeAlert(at: now) else { return false }
 
         // The engine is a value, so a copy shows what the event would do and changes nothing.

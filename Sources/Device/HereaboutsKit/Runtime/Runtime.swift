@@ -45,6 +45,12 @@ package final class Runtime {
     package private(set) var storageError: StorageError?
     /// The stories that are in memory. The engine is given only their `catalog`, which leaves out their text.
     package private(set) var library: Library
+    /// The stories in memory as their source gave them, without `keptStory`.
+    private(set) var sourceLibrary: Library
+    /// A story that stays in `library` wherever the phone is, in place of any with its id. It is the reader's tour.
+    var keptStory: Story? {
+        didSet { replaceLibrary(with: sourceLibrary) }
+    }
     private(set) var isRunning = false
     /// The app's own settings, before the publisher's config (settings downloaded from its server) is applied to them.
     private(set) var appSettings: Settings
@@ -72,6 +78,7 @@ package final class Runtime {
     /// Creates a runtime for a fixed set of stories.
     package init(library: Library, settings: Settings = Settings(), ports: Ports) {
         self.library = library
+        self.sourceLibrary = library
         self.sync = nil
         self.appSettings = settings
         self.ports = ports
@@ -80,6 +87,7 @@ package final class Runtime {
     /// Creates a runtime that downloads its stories.
     package init(sync: PlaceSync, settings: Settings = Settings(), ports: Ports) {
         self.library = Library([])
+        self.sourceLibrary = library
         self.sync = sync
         self.appSettings = settings
         self.ports = ports
@@ -178,8 +186,13 @@ package final class Runtime {
     }
 
     /// Gives the engine another set of stories.
-    func replaceLibrary(with library: Library) {
-        self.library = library
+    func replaceLibrary(with newLibrary: Library) {
+        sourceLibrary = newLibrary
+        if let keptStory {
+            library = Library([keptStory] + newLibrary.stories, sightMeters: newLibrary.catalog.sightMeters)
+        } else {
+            library = newLibrary
+        }
         engine?.catalog = library.catalog
     }
 

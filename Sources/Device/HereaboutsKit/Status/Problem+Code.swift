@@ -118,6 +118,8 @@ extension Problem {
 
         /// ``Hereabouts/startWalk()`` was called while the app was not in front.
         public static let notInFront = "not_in_front"
+        /// The story given to ``Hereabouts/startTour(_:)`` is not a tour that the app's source of stories has now.
+        public static let noSuchTour = "no_such_tour"
 
         // MARK: Deals
 

@@ -192,6 +192,12 @@ extension Problem {
         remedy: "Call startWalk() when the reader taps a button.",
         stopsAlerts: true)
 
+    static let noSuchTour = Problem(
+        code: Code.noSuchTour,
+        cause: "The story is not a tour, is outside its dates, has been withdrawn, or could not be downloaded.",
+        remedy: "Start one of the tours that nearbyTours() gives.",
+        stopsAlerts: false)
+
     // MARK: Deals
 
     static let dealsNeedServer = Problem(

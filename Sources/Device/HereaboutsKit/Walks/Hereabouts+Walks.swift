@@ -7,8 +7,8 @@ import HereaboutsText
 extension Hereabouts {
     /// The walk in progress, or nil if there is none. ``changes`` yields when a walk starts or ends.
     public var currentWalk: OngoingWalk? {
-        guard let engine = runtime.engine, let start = engine.state.walkStart else { return nil }
-        return OngoingWalk(start: start, latestEnd: start + engine.settings.policy.walk.timeLimit.seconds)
+        guard let start = runtime.engine?.state.walkStart, let end = runtime.engine?.latestEndOfWalk else { return nil }
+        return OngoingWalk(start: start, latestEnd: end)
     }
 
     /// Why the last walk ended. It is kept across launches, and is nil before the first walk and during any walk.
@@ -31,18 +31,11 @@ extension Hereabouts {
     ///   mode, precise location or notifications, if alerts are off, or if the app is not in front.
     public func startWalk() async throws {
         guard currentWalk == nil else { return }
-        guard platform.hasLocationBackgroundMode else { throw Problem.missingLocationBackgroundMode }
-        try await requireForWalk(.location)
-        guard platform.location.isLocationPrecise else { throw Problem.approximateLocation }
-        try await requireForWalk(.notifications)
-
-        // The engine may not have heard yet of a permission that was just granted.
-        conditionsMayHaveChanged()
-        try requireEngineReadyForWalk()
+        try await requireWalkToBePossible()
         receive(.walkStarted)
     }
 
-    /// Ends the walk in progress, if there is one, and turns GPS off.
+    /// Ends the walk in progress, if there is one, and turns GPS off. A tour is only paused by this.
     public func stopWalk() {
         receive(.walkStopped)
     }
@@ -56,6 +49,18 @@ extension Hereabouts {
             default: break
             }
         }
+    }
+
+    /// Throws the reason why a walk could tell nothing, if there is one.
+    func requireWalkToBePossible() async throws(Problem) {
+        guard platform.hasLocationBackgroundMode else { throw Problem.missingLocationBackgroundMode }
+        try await requireForWalk(.location)
+        guard platform.location.isLocationPrecise else { throw Problem.approximateLocation }
+        try await requireForWalk(.notifications)
+
+        // The engine may not have heard yet of a permission that was just granted.
+        conditionsMayHaveChanged()
+        try requireEngineReadyForWalk()
     }
 
     private func requireForWalk(_ permission: Permission) async throws(Problem) {
@@ -78,7 +83,7 @@ extension Hereabouts {
         // The engine is a value, so a copy shows what would come of the walk and changes nothing.
         let now = platform.clock.now
         _ = engineCopy.handle(.walkStarted, at: now)
-        guard engineCopy.state.walkStart != nil else { throw .notInFront }
+        guard engineCopy.state.walkStart == now else { throw .notInFront }
         // The gap between two alerts soon passes. Any other pause that a walk does not lift may outlast the walk.
         if let pause = engineCopy.pause(at: now), pause.reason != .tooSoon {
             throw .paused(pause)

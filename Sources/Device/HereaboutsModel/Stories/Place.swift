@@ -22,6 +22,9 @@ public struct Place: Hashable, Identifiable, Sendable {
     public var dwell: Duration?
     /// A recording to play at this stop of a tour.
     public var audio: URL?
+    /// Which stop of its tour this is, from 1. Only what a server publishes has it, since that splits a story by
+    /// tiles. Anywhere else, the order of the story's places is enough.
+    package var stopNumber: Int?
 
     /// Creates a place of any shape.
     public init(

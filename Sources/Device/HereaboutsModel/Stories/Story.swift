@@ -41,6 +41,9 @@ public struct Story: Hashable, Identifiable, Sendable {
     /// The city of a deal, or nil. The server announces a deal by a push notification to the phones near it. Some
     /// phones tell the server only which city they are in, and the server finds those phones by this name.
     package var city: String?
+    /// How many stops the whole tour has, of which `places` may hold only some. Like ``Place/stopNumber``, it is only
+    /// in what a server publishes.
+    package var stopCount: Int?
 
     /// Creates a story.
     public init(

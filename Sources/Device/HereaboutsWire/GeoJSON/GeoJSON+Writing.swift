@@ -20,6 +20,8 @@ extension GeoJSON {
             "image": place.image?.absoluteString,
             // How long someone must stay at the place before getting its alert.
             "dwell": place.dwell?.seconds,
+            "audio": place.audio?.absoluteString,
+            "stop": place.stopNumber,
         ]
         return [
             "type": "Feature",

@@ -17,6 +17,12 @@ package enum PlaceField: Int, CaseIterable, Sendable {
     case dwell
     /// The radius again, for a column whose heading names another unit.
     case radiusKilometers, radiusFeet, radiusMiles
+    /// Whether the story is a tour, whose rows are its stops in order.
+    case tour
+    /// The address of a recording to play at the place.
+    case audio
+    /// What a stop of a tour shows. The first row needs these, since its `title`, `blurb` and `image` are the tour's.
+    case placeTitle, placeBlurb, placeImage
 
     // The order of the cases matters: `storyFields` is all those above this comment. The fields below say where the
     // place is or what it belongs to, and `StoryReader` does not read them. The code that works out a row's position
@@ -43,6 +49,9 @@ package enum PlaceField: Int, CaseIterable, Sendable {
         case .radiusKilometers: "radius_km"
         case .radiusFeet: "radius_ft"
         case .radiusMiles: "radius_mi"
+        case .placeTitle: "place_title"
+        case .placeBlurb: "place_blurb"
+        case .placeImage: "place_image"
         case .postalCode: "postal_code"
         default: acceptedHeadings[0]
         }
@@ -78,6 +87,11 @@ package enum PlaceField: Int, CaseIterable, Sendable {
         case .radiusFeet: ["radiusft", "radiusfeet"]
         case .radiusMiles: ["radiusmi", "radiusmiles"]
         case .dwell: ["dwell", "dwells", "dwellseconds"]
+        case .tour: ["tour", "istour"]
+        case .audio: ["audio", "audiourl"]
+        case .placeTitle: ["placetitle"]
+        case .placeBlurb: ["placeblurb"]
+        case .placeImage: ["placeimage"]
         case .latitude:
             ["lat", "latitude", "latitudedeg", "latdeg", "breitengrad", "latitud", "y", "northing", "north"]
         case .longitude:

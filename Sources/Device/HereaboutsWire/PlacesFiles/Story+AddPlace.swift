@@ -7,7 +7,8 @@ extension Story {
 
     /// Adds the place of a later row of a file to this story, which was read from an earlier row.
     ///
-    /// The place keeps the later row's title, blurb and image wherever they differ from the story's.
+    /// The place keeps the later row's title, blurb and image wherever they differ from the story's, unless it has
+    /// its own already, as a stop of a tour may.
     ///
     /// - Parameters:
     ///   - rowStory: The later row, read as a story of one place. Only its place, image and schedule are used.
@@ -23,9 +24,9 @@ extension Story {
             // A place's own title, blurb or image overrides the story's, and nil (a blank cell) leaves the story's in
             // force. The title and blurb come from the cells because `rowStory` has defaults in place of blank ones,
             // such as its id for a title. The image has no default, and `rowStory` has it already parsed as a URL.
-            if fields[.title] != title { place.title = fields[.title] }
-            if fields[.blurb] != blurb { place.blurb = fields[.blurb] }
-            if rowStory.image != image { place.image = rowStory.image }
+            if fields[.title] != title { place.title = place.title ?? fields[.title] }
+            if fields[.blurb] != blurb { place.blurb = place.blurb ?? fields[.blurb] }
+            if rowStory.image != image { place.image = place.image ?? rowStory.image }
             places.append(place)
         }
     }

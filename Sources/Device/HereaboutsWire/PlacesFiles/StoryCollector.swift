@@ -49,13 +49,17 @@ package struct StoryCollector {
             throw FieldError("id \(id.quoted) is also on row \(earlierRow). Give each place its own")
         }
 
-        let story = try reader.story(fields, at: place)
+        var story = try reader.story(fields, at: place)
         // A story's first row holds its schedule. If that row was rejected, a story made of the later rows could raise
         // alerts before its start or after its end, so they are rejected too. Only a row with a `story` cell can be
         // such a later row, since any other starts a story of its own.
         if fields[.story] != nil, let rejectedRow = rejectedFirstRowByStoryID[story.id] {
             throw FieldError("its story starts on row \(rejectedRow), which was left out")
         }
+
+        // Only a story's first row says whether it is a tour.
+        let isTour = indexByStoryID[story.id].map { list.stories[$0].isTour } ?? story.isTour
+        if isTour { story.places = [try StoryReader.stop(place, fields)] }
 
         if let index = indexByStoryID[story.id] {
             let firstRow = list.storyStartRows[index]

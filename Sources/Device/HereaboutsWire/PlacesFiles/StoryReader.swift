@@ -15,6 +15,9 @@ package struct StoryReader: Sendable {
         (.radiusFeet, 0.3048),
         (.radiusMiles, 1609.344),
     ]
+    /// The cells that mark a tour, in lower case. Any other is no error, since a file may have a column of that name
+    /// for some purpose of its own.
+    private static let wordsForYes: Set = ["true", "yes", "y", "1", "x"]
 
     private let timestamps: TimestampParser
     private let defaultZone: TimeZone
@@ -41,14 +44,33 @@ package struct StoryReader: Sendable {
         return Area(circle)
     }
 
-    /// A place with the row's dwell, which is how many seconds someone must stay there before getting the alert.
+    /// A place with the row's audio, and its dwell, which is how many seconds someone must stay there before getting
+    /// the alert.
     package static func place(_ id: String, _ area: Area, _ fields: some PlaceFields) throws -> Place {
-        guard let text = fields[.dwell] else { return Place(id: id, area: area) }
+        var place = Place(id: id, area: area, dwell: try dwell(in: fields))
+        // A bad address is an error only in a tour, which ``stop(_:_:)`` sees to. Any other file may have a column of
+        // that name for some purpose of its own.
+        place.audio = try? url(.audio, in: fields)
+        return place
+    }
+
+    /// A place as a stop of a tour, with the text, image and audio that its row gives for that stop alone.
+    package static func stop(_ place: Place, _ fields: some PlaceFields) throws -> Place {
+        var stop = place
+        stop.title = fields[.placeTitle]
+        stop.blurb = fields[.placeBlurb]
+        stop.image = try url(.placeImage, in: fields)
+        stop.audio = try url(.audio, in: fields)
+        return stop
+    }
+
+    private static func dwell(in fields: some PlaceFields) throws -> Duration? {
+        guard let text = fields[.dwell] else { return nil }
         let seconds = try Numeral.amount(text, named: "dwell")
         guard let dwell = Duration(checkingSeconds: seconds) else {
             throw FieldError("dwell \(text.quoted) is not a span of seconds")
         }
-        return Place(id: id, area: area, dwell: dwell)
+        return dwell
     }
 
     /// The row's radius, or nil if it gives none. The column `radius` is used if it is filled in. Otherwise the radius
@@ -79,7 +101,7 @@ package struct StoryReader: Sendable {
     package func story(_ fields: some PlaceFields, at place: Place) throws -> Story {
         let schedule = try schedule(in: fields)
         let priority = try Self.priority(in: fields)
-        return Story(
+        var story = Story(
             id: fields[.story] ?? place.id,
             title: fields[.title] ?? place.id,
             blurb: fields[.blurb] ?? "",
@@ -91,6 +113,8 @@ package struct StoryReader: Sendable {
             published: try date(.published, in: fields, rowZone: schedule.timeZone),
             schedule: schedule,
             places: [place])
+        story.isTour = fields[.tour].map { Self.wordsForYes.contains($0.lowercased()) } ?? false
+        return story
     }
 
     private static func priority(in fields: some PlaceFields) throws -> Int {
@@ -108,7 +132,8 @@ package struct StoryReader: Sendable {
         return names.map(\.trimmed).filter { !$0.isEmpty }
     }
 
-    private static func url(_ field: PlaceField, in fields: some PlaceFields) throws -> URL? {
+    /// The web address in a cell, or nil if the cell is blank.
+    package static func url(_ field: PlaceField, in fields: some PlaceFields) throws -> URL? {
         guard let text = fields[field] else { return nil }
         let address = text.hasPrefix("www.") ? "https://" + text : text
         guard let url = URL(webAddress: address) else {

@@ -30,6 +30,7 @@ extension Place: JSONConvertible {
             image: try fields.optional("image", .webAddressOfAnyLength),
             dwell: try fields.optional("dwell", .seconds))
         audio = try fields.optional("audio", .webAddressOfAnyLength)
+        stopNumber = try fields.optional("stop", .numberOfStops)
     }
 
     /// The place's polygons if it has any, and otherwise its circle.
@@ -55,6 +56,7 @@ extension Place: JSONConvertible {
             "image": image?.absoluteString,
             "dwell": dwell?.seconds,
             "audio": audio?.absoluteString,
+            "stop": stopNumber,
         ]
     }
 

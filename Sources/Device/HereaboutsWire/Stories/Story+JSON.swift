@@ -36,6 +36,7 @@ extension Story: JSONConvertible {
             places: try Self.places(in: fields, storyID: id))
         kind = try Self.kind(in: fields)
         isTour = try fields.optional("tour", .bool) ?? false
+        stopCount = try fields.optional("stops", .numberOfStops)
         // A deal's city lets the server announce it to phones that tell the server only which city they are in.
         city = try fields.optional("city", .string)
     }
@@ -92,6 +93,7 @@ extension Story: JSONConvertible {
             "city": city,
             "shop": kind == .shop ? true : nil,
             "tour": isTour ? true : nil,
+            "stops": stopCount,
         ]
     }
 
@@ -104,4 +106,9 @@ extension JSONFields.Kind<URL> {
     static var webAddressOfAnyLength: Self {
         .text("an http or https address", URL.init(webAddress:))
     }
+}
+
+extension JSONFields.Kind<Int> {
+    /// A stop's number, or a count of stops. It has no upper limit, so that a later server may allow longer tours.
+    static var numberOfStops: Self { .integer(in: 1...Int(Int32.max)) }
 }

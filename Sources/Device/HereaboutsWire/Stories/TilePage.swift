@@ -37,7 +37,8 @@ package struct TilePage {
 
     /// Joins the parts of each story into one story, which has each place once.
     ///
-    /// Where parts disagree, the first wins. The stories are in the order in which they first appear.
+    /// Where parts disagree, the first wins. The stories are in the order in which they first appear, and a tour's
+    /// stops are in the order of their numbers.
     package static func merge(_ parts: some Sequence<Story>) -> [Story] {
         var stories: [Story] = []
         var indexByStoryID: [String: Int] = [:]
@@ -55,6 +56,7 @@ package struct TilePage {
                 stories.append(part)
             }
         }
+        for index in stories.indices where stories[index].isTour { stories[index].sortStops() }
         return stories
     }
 }

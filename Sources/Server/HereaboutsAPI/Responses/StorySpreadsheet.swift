@@ -14,10 +14,12 @@ struct StorySpreadsheet {
     /// A circle fills `lat`, `lon` and `radius` (in metres), and polygons fill `wkt`. `dwell` is how many seconds a
     /// reader must stay at the place before being alerted.
     private static let shapeColumns = ["lat", "lon", "radius", "wkt", "dwell"]
+    /// A tour's rows are its stops in order.
+    private static let tourColumns = ["tour", "audio"]
 
     /// The column `story` is the story's id, and `id` is the place's.
     private(set) var csv = CSVDownload(
-        header: ["story", "id"] + storyColumns + shapeColumns + ["status"] + ExportColumns.names)
+        header: ["story", "id"] + storyColumns + shapeColumns + ["status"] + ExportColumns.names + tourColumns)
 
     mutating func add(_ record: StoryRecord) throws {
         let story = try record.story
@@ -43,6 +45,8 @@ struct StorySpreadsheet {
                 story.kind.deliveryMethod?.rawValue, story.city, place?.title, place?.blurb,
                 place?.image?.absoluteString,
                 record.version,
+                // The tour's columns
+                story.isTour ? "true" : nil, place?.audio?.absoluteString,
             ])
         }
     }

@@ -134,9 +134,18 @@ struct ColumnRecognizer {
         case .post:
             // This field joins a spreadsheet's row to a post, so a post cannot have it.
             return records.arePosts ? nil : field
+        case .placeTitle, .placeBlurb, .placeImage:
+            // These are for the stops of tours. In a file with no tours, "Place Title" may be all the title there is.
+            if hasColumn(for: .tour) { return field }
+            return field == .placeTitle && !hasColumn(for: .title) ? .title : nil
         default:
             return field
         }
+    }
+
+    /// Whether the editor has chosen a column for a field, or any column's name suggests it.
+    private func hasColumn(for field: PlaceField) -> Bool {
+        mapping[field] != nil || namedColumns.contains { $0.match.field == field }
     }
 
     /// The less sure a name is, the more its cells must look like coordinates.

@@ -20,7 +20,7 @@ package struct ExportColumns: Sendable {
         case version
     }
 
-    /// The names that the export writes, after those of the columns that any file of places may have.
+    /// The names that the export writes, beside those of the columns that any file of places may have.
     package static let names = Column.allCases.map(\.rawValue)
 
     /// Where each column is in the file.

@@ -30,8 +30,8 @@ struct MappedRow: PlaceFields {
         switch field {
         // `.story` is the id of the story that the row belongs to.
         case .id, .story: return Self.removingFormulaEscape(text)
-        case .title, .blurb, .categories, .address: return plainText(text, of: field)
-        case .link, .image: return Self.webAddress(text)
+        case .title, .blurb, .placeTitle, .placeBlurb, .categories, .address: return plainText(text, of: field)
+        case .link, .image, .placeImage, .audio: return Self.webAddress(text)
         case .published, .start, .end: return Self.date(text, of: field)
         case .priority, .hours, .radius, .dwell: return Self.unlessBlank(text)
         case .latitude, .longitude: return addingHemisphere(to: text, of: field)

@@ -34,6 +34,8 @@ package struct ImportedStory: Sendable {
     package var story: Story
     /// The story's other places.
     package var pendingPlaces: [PendingPlace] = []
+    /// The ids of all the story's places, ready or pending, in the order of their rows.
+    package var placeIDsInRowOrder: [String] = []
     /// Messages for the editor about cells that were ignored or replaced.
     package var notes: [InputError] = []
     /// The article that the story is about, as its source gave it. Nil if there is none.

@@ -20,6 +20,7 @@ extension StoryBuilder {
             return try place(id: id, shape: shape, fields: fields)
         }
 
+        if imported.story.isTour { places = try stops(at: places, from: &fields, of: row) }
         // A later row of a story may have a title, a blurb or an image for its own place. That does not apply to a
         // *joined* spreadsheet, whose rows name articles from elsewhere and only add places to them. A row that is not
         // joined is in the same file as the story's first row, so their indices can be compared.
@@ -38,6 +39,7 @@ extension StoryBuilder {
             addNote("its address is used instead, since \(coordinatesProblem)", about: row)
         }
         for (place, shape) in zip(places, shapes) {
+            imported.placeIDsInRowOrder.append(place.id)
             if source.isJoinedToPosts { imported.joinedSheetNamesByPlaceID[place.id] = source.records.file }
             guard let doubt = doubt(about: shape, in: row.location) else {
                 imported.story.places.append(place)
@@ -73,6 +75,25 @@ extension StoryBuilder {
         if let point = shape?.center, point.isValid { center = point }
         let circle = try StoryReader.circle(at: center, fields, orRadius: plan.options.radiusMeters)
         return try StoryReader.place(id, circle, fields)
+    }
+
+    /// Makes a row's places stops of a tour. An image or audio whose address cannot be read is ignored, with a note.
+    /// Throws if the tour is full.
+    private mutating func stops(at places: [Place], from fields: inout MappedRow, of row: RowGroup.Row) throws
+        -> [Place]
+    {
+        guard imported.placeIDsInRowOrder.count + places.count <= Story.mostStops else {
+            throw FieldError("a tour may have \(Story.mostStops) stops, and its tour has no room for more")
+        }
+        for field in [PlaceField.placeImage, .audio] {
+            do {
+                _ = try StoryReader.url(field, in: fields)
+            } catch {
+                fields.ignoredFields.append(field)
+                addNote("a cell was ignored: \(error)", about: row)
+            }
+        }
+        return try places.map { try StoryReader.stop($0, fields) }
     }
 
     /// Gives places whatever text their row has that differs from the story's. Throws if the row's schedule differs.

@@ -77,6 +77,7 @@ extension ImportedStory {
         story.id = id
         guard isPost || hasDerivedID else { return }
         for index in story.places.indices where story.places[index].id == oldID { story.places[index].id = id }
+        placeIDsInRowOrder = placeIDsInRowOrder.map { $0 == oldID ? id : $0 }
         for index in pendingPlaces.indices where pendingPlaces[index].place.id == oldID {
             pendingPlaces[index].place.id = id
         }

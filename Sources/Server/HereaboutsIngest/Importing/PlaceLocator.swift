@@ -66,8 +66,13 @@ struct PlaceLocator {
         try keepPinsPlacedInReview(&imported)
         var result = Result()
         var stillPending: [ImportedStory.PendingPlace] = []
+        let rowOrder = imported.placeIDsInRowOrder
+        // A story's only place needs no index.
+        let indicesByID = rowOrder.count > 1 ? Dictionary(zip(rowOrder, 0...)) { first, _ in first } : [:]
         for pending in imported.pendingPlaces {
-            var row = ReviewRow(pending, ofStory: imported.story.id, publishesWhenPlaced: publishesWhenPlaced)
+            var row = ReviewRow(
+                pending, at: indicesByID[pending.place.id], ofStory: imported.story.id,
+                publishesWhenPlaced: publishesWhenPlaced)
             if let point = try knownPosition(of: &row, hasAddress: pending.address != nil) {
                 imported.story.places.append(try row.place(at: point))
             } else {
@@ -76,6 +81,7 @@ struct PlaceLocator {
             }
         }
         imported.pendingPlaces = stillPending
+        imported.story.places = imported.story.places.ordered(by: rowOrder)
         return result
     }
 

@@ -62,10 +62,12 @@ struct ReviewQueueUpdate {
     }
 
     /// Whether a row says the same as the queue's earlier one. A row does add something if it asks for its story to be
-    /// published once it is placed, and the earlier row is still open and does not ask for that.
+    /// published once it is placed, and the earlier row is still open and does not ask for that. So does
+    /// an open row that has moved among its story's rows.
     private func addsNothing(_ row: ReviewRow, to earlier: ReviewRow) -> Bool {
         let newlyPublishes = earlier.state == .open && row.publishesWhenPlaced && !earlier.publishesWhenPlaced
-        return earlier.givesSamePlace(as: row) && !newlyPublishes
+        let hasMoved = earlier.state == .open && earlier.placeJSON != row.placeJSON
+        return earlier.givesSamePlace(as: row) && !newlyPublishes && !hasMoved
     }
 
     private func queue(_ entry: PlaceLocator.RowToQueue) throws {

@@ -54,6 +54,13 @@ struct StoryMerge {
         }
         story.categories = Self.mergeCategories(ours: ours.categories, base: base.categories, theirs: offeredCategories)
         story.places = mergePlaces(ours: ours.places, base: base.places.byID)
+        // The places follow the order of the source's rows, until an editor has put them in another.
+        let ourOrder = ours.places.map(\.id)
+        let theirOrder = theirs.places.map(\.id)
+        story.places =
+            ours.places.isInSameOrder(as: base.places)
+            ? story.places.ordered(by: theirOrder, otherwiseBy: ourOrder)
+            : story.places.ordered(by: ourOrder, otherwiseBy: theirOrder)
         // WordPress says that the post's location is private. That location is the place with the story's own id.
         if imported.isLocationPrivate { story.places.removeAll { $0.id == ours.id } }
     }
@@ -159,6 +166,7 @@ struct StoryMerge {
             new.schedule.timeZone = old.schedule.timeZone
         }
         if imported.lacksColumn(.categories), new.categories.isEmpty { new.categories = old.categories }
+        if imported.lacksColumn(.tour) { new.isTour = old.isTour }
 
         // Whether this file is the source of a place, and so removes it by leaving it out. A post, for example, is not
         // the source of places that a separate spreadsheet gave it.
@@ -168,11 +176,18 @@ struct StoryMerge {
             let isStorysOwnPlace = place.id == old.id
             return isStorysOwnPlace ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
         }
-        let offered = restoringDerivedIDs(of: imported.story.places, from: old.places.filter(isOwnedByFile))
+        var offered = restoringDerivedIDs(of: imported.story.places, from: old.places.filter(isOwnedByFile))
+        if imported.lacksColumn(.audio) {
+            let oldByID = old.places.byID
+            for index in offered.indices {
+                offered[index].audio = offered[index].audio ?? oldByID[offered[index].id]?.audio
+            }
+        }
         let offeredByID = offered.byID
         let oldIDs = old.placeIDs
         new.places = old.places.compactMap { place in offeredByID[place.id] ?? (isOwnedByFile(place) ? nil : place) }
         new.places += offered.filter { !oldIDs.contains($0.id) }
+        new.places = new.places.ordered(by: offered.map(\.id), otherwiseBy: old.places.map(\.id))
         return new
     }
 

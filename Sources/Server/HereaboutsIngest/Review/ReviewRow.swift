@@ -21,6 +21,8 @@ struct ReviewRow {
     /// If a person places a polygon within this distance of its own centre, they are confirming it, and it keeps its
     /// shape. Placed anywhere else, it becomes a circle.
     private static let unmovedMeters = 1.0
+    /// The member of `placeJSON` that holds ``placeIndex``.
+    private static let indexKey = "index"
 
     let storyID: String
     let placeID: String
@@ -33,7 +35,7 @@ struct ReviewRow {
     /// The address as the file gave it, or the link to a map that stood in its place. It may be empty.
     let address: String
     /// The place's JSON, for its text and its size. Its centre is doubtful or only a placeholder, until ``place(at:)``
-    /// replaces it.
+    /// replaces it. It may have one more member, for ``placeIndex``.
     let placeJSON: String
     /// The doubtful position that the file gave. Nil if it gave none.
     let givenPosition: Coordinate?
@@ -53,6 +55,16 @@ struct ReviewRow {
     /// Whether the row stands for a story that came with no location, whose words may name its place.
     var isPost: Bool { doubt == .blank && isStorysOwnPlace }
 
+    /// How many of its story's places came before this one in the file. Nil if that was not recorded.
+    var placeIndex: Int? { placeMembers[Self.indexKey]?.text.flatMap { Int($0) } }
+
+    private var placeMembers: [String: JSONValue] {
+        guard case .object(let members)? = try? JSONValue(parsing: placeJSON, file: "a stored place") else {
+            return [:]
+        }
+        return members
+    }
+
     /// The subject of a row that is settled alone.
     static func subject(ofPlace placeID: String, ofStory storyID: String) -> String { "\(storyID)\n\(placeID)" }
 
@@ -71,7 +83,10 @@ struct ReviewRow {
 
     /// Whether another row says the same of where the place is.
     func givesSamePlace(as other: ReviewRow) -> Bool {
-        subject == other.subject && placeJSON == other.placeJSON && givenPosition == other.givenPosition
+        guard subject == other.subject, givenPosition == other.givenPosition else { return false }
+        if placeJSON == other.placeJSON { return true }
+        // A row that has only moved up or down its file gives the same place.
+        return placeMembers.filter { $0.key != Self.indexKey } == other.placeMembers.filter { $0.key != Self.indexKey }
     }
 
     /// The row's place, at a position that has been found for it.
@@ -87,16 +102,18 @@ struct ReviewRow {
 
 extension ReviewRow {
     /// Makes an open row for a place that an import could not put on the map.
-    init(_ pending: ImportedStory.PendingPlace, ofStory storyID: String, publishesWhenPlaced: Bool) {
+    init(_ pending: ImportedStory.PendingPlace, at placeIndex: Int?, ofStory storyID: String, publishesWhenPlaced: Bool)
+    {
         // Rows are settled together only if their address names a street, or has yet to be looked up (the doubt
         // `waiting`). Rows with their own coordinates are not all in one place just because they name one town.
         let isAboutAddress = pending.doubt == .waiting || pending.address?.street.isEmpty == false
         let sharedSubject = isAboutAddress ? pending.address?.normalizedText : nil
         let addressText = pending.address?.singleLine
+        let placeJSON = pending.place.json + [Self.indexKey: placeIndex]
         self.init(
             storyID: storyID, placeID: pending.place.id, state: .open, doubt: pending.doubt,
             subject: sharedSubject ?? Self.subject(ofPlace: pending.place.id, ofStory: storyID),
-            address: pending.mapLink ?? addressText ?? "", placeJSON: pending.place.json.serialized,
+            address: pending.mapLink ?? addressText ?? "", placeJSON: placeJSON.serialized,
             givenPosition: pending.givenPosition, positionPlacedByHand: nil, file: pending.file,
             rowNumber: pending.rowNumber,
             publishesWhenPlaced: publishesWhenPlaced)

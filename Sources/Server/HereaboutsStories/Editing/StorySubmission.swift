@@ -6,7 +6,8 @@ import HereaboutsWire
 package struct StorySubmission {
     /// The server adds these members to a story that it returns. They are allowed and ignored here, so that a program
     /// can send back what it was given.
-    private static let readOnlyMembers = ["version", "updated", "note", "silenced"]
+    private static let readOnlyMembers = ["version", "updated", "note", "silenced", "stops"]
+    private static let placeMembers = Place.jsonKeys + ["stop"]
 
     package let story: Story
     /// Nil if the sender gives none.
@@ -19,14 +20,15 @@ package struct StorySubmission {
         let fields = try JSONFields(json["id"] == nil ? json + ["id": defaultID] : json)
         try fields.allowOnly(Story.jsonKeys + ["status", "confirm_sensitive"] + Self.readOnlyMembers)
         // This only checks that no place has an unknown member. `Story(fields)` reads the places.
-        _ = try fields.mapObjects("places") { _, place throws(FieldError) in try place.allowOnly(Place.jsonKeys) }
+        _ = try fields.mapObjects("places") { _, place throws(FieldError) in try place.allowOnly(Self.placeMembers) }
         // `route` is a deal's delivery method. `Story(fields)` tolerates an unknown one, since phones use the same
         // parser and must accept what a newer server sends. In a submission an unknown one is a mistake, so this line
         // reads it only in order to throw.
         _ = try fields.optional("route", .enumCase) as DeliveryMethod?
 
         confirmsSensitiveCategories = try fields.optional("confirm_sensitive", .bool) ?? false
-        story = try Story(fields)
+        // A tour's stops are in the order of its places, whatever numbers a public file gave them.
+        story = try Story(fields).withoutStopNumbers
         status = try fields.optional("status", .enumCase)
     }
 

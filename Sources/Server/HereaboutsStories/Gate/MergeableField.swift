@@ -46,6 +46,7 @@ extension Story {
         MergeableField("end", \.schedule.end),
         MergeableField("hours", \.schedule.hours),
         MergeableField("time_zone", \.schedule.timeZone),
+        MergeableField("tour", \.isTour),
     ]
 }
 
@@ -56,12 +57,13 @@ extension Place {
         MergeableField("title", \.title) { $0?.words ?? [] },
         MergeableField("blurb", \.blurb) { $0?.words ?? [] },
         MergeableField("image", \.image, words: wordsOfURL),
+        MergeableField("audio", \.audio, words: wordsOfURL),
         // How long a reader must stay at the place before it alerts.
         MergeableField("dwell", \.dwell),
         MergeableField("radius", \.circleRadiusMeters),
     ]
 
-    /// The place with no text or image of its own.
+    /// The place with no text, image or audio of its own.
     package var withoutText: Place { Place(id: id, area: area, dwell: dwell) }
 
     /// Nil for a polygon, which has no radius of its own.

@@ -11,12 +11,12 @@ extension Story {
         "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "this", "that", "s",
     ]
 
-    /// Every word that a reader could be shown and that says something, without case or accents. The address of a link
-    /// or an image is one word.
+    /// Every word that a reader could be shown and that says something, without case or accents. The address of a link,
+    /// an image or a recording is one word.
     package var words: Set<String> {
         let placeTexts = places.flatMap { [$0.title ?? "", $0.blurb ?? ""] }
         let texts = [title, blurb, publisher ?? ""] + categories + placeTexts
-        let addresses = ([link, image] + places.map(\.image)).compactMap { $0?.asOneWord }
+        let addresses = ([link, image] + places.map(\.image) + places.map(\.audio)).compactMap { $0?.asOneWord }
         return texts.joined(separator: " ").words.subtracting(Self.functionWords).union(addresses)
     }
 

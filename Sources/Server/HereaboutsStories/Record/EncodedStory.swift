@@ -45,9 +45,16 @@ package struct EncodedStory: Sendable {
 
         let silencedIDs = Set(silenced.map(\.place.id))
         func isListed(_ place: Place) -> Bool { status == .published && !silencedIDs.contains(place.id) }
-        listings =
-            status == .published
-            ? try Listing.all(of: story, head: jsonWithoutPlaces, places: placesJSON, where: isListed) : []
+        if status != .published {
+            listings = []
+        } else if story.isTour {
+            // Tiles split a story, so a tour's listings say which stop each is, and how many there are.
+            let tour = story.numberingStops(where: isListed)
+            let stopsJSON = tour.places.map(\.json)
+            listings = try Listing.all(of: tour, head: tour.jsonWithoutPlaces, places: stopsJSON, where: isListed)
+        } else {
+            listings = try Listing.all(of: story, head: jsonWithoutPlaces, places: placesJSON, where: isListed)
+        }
         imageUses = UploadedImage.uses(in: story, where: isListed)
 
         searchText = Self.searchText(of: story)

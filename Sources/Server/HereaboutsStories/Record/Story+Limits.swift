@@ -23,7 +23,7 @@ extension Story {
         static let placeID = 210
         static let title = 300
         static let blurb = 4000
-        /// The web address of a link or an image.
+        /// The web address of a link, an image or a recording.
         static let address = 2000
         /// The name of a publisher or a city.
         static let name = 200
@@ -36,6 +36,7 @@ extension Story {
     package func checkLimits(namingPlaces: Bool = true) throws(FieldError) {
         try checkTexts()
         if isDeal { try checkDealLimits() }
+        if isTour { try checkTourLimits() }
         try Self.check(count: categories.count, of: "categories", upTo: Self.mostCategories)
         for category in categories { try Self.check(category, field: "categories", upTo: Longest.category) }
         try Self.check(count: schedule.hours.count, of: "hours", upTo: Self.mostSpansOfHours)
@@ -73,6 +74,15 @@ extension Story {
         }
     }
 
+    /// A tour has no least number of stops. An import finds its stops one by one, and an editor must always be able to
+    /// take a stop down.
+    private func checkTourLimits() throws(FieldError) {
+        guard kind == .story else { throw FieldError("a deal cannot be a tour", field: "tour") }
+        guard places.count <= Self.mostStops else {
+            throw FieldError("a tour may have \(Self.mostStops) stops, and this has \(places.count)", field: "places")
+        }
+    }
+
     private func checkPlaces(namingThem: Bool) throws(FieldError) {
         var ids: Set<String> = []
         for (index, place) in places.enumerated() {
@@ -92,6 +102,7 @@ extension Story {
         try check(place.title, field: "title", upTo: Longest.title)
         try check(place.blurb, field: "blurb", upTo: Longest.blurb)
         try check(place.image?.absoluteString, field: "image", upTo: Longest.address)
+        try check(place.audio?.absoluteString, field: "audio", upTo: Longest.address)
 
         var vertexCount = 0
         for polygon in place.area.polygons {

@@ -39,6 +39,11 @@ const FIELD_CHOICES = {
   radius_ft: "Radius in feet",
   radius_mi: "Radius in miles",
   dwell: "Seconds to stay",
+  tour: "Is a tour",
+  audio: "Audio",
+  place_title: "Stop's title",
+  place_blurb: "Stop's text",
+  place_image: "Stop's image",
 };
 
 /**

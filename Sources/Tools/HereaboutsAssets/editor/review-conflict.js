@@ -19,6 +19,8 @@ const FIELD_LABELS = {
   end: "Expires",
   time_zone: "Time zone",
   dwell: "Seconds to stay",
+  tour: "Is a tour",
+  audio: "Audio",
 };
 
 const TIME_FIELDS = ["published", "start", "end"];

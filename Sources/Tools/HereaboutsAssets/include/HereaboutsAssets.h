@@ -28,3 +28,5 @@ const char *_Nonnull hereabouts_openapi(void);
 // The two CSV files that `hereabouts demo` simulates: landmarks of Philadelphia, and a trip past them.
 const char *_Nonnull hereabouts_demo_places(void);
 const char *_Nonnull hereabouts_demo_trip(void);
+// A third CSV file: a walking tour of Old City, whose story has the id "old-city".
+const char *_Nonnull hereabouts_demo_tour(void);

@@ -51,7 +51,7 @@ extension ComparisonSummary {
         ]
     }
 
-    private static func alertsJSON(of run: SimulationRun) -> [JSONValue] {
+    static func alertsJSON(of run: SimulationRun) -> [JSONValue] {
         run.alerts.map { time, alert -> JSONValue in
             [
                 "time": time,

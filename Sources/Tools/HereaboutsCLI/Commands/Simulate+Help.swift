@@ -21,6 +21,8 @@ extension Simulate {
         "--permission", "NAME", summary: "The location permission: always (the default) or while-using.")
     static let walksOption = Option(
         "--walks", summary: "Play a reader who starts a walk whenever they set off on foot, and never stops it.")
+    static let tourOption = Option(
+        "--tour", "ID", summary: "Play a reader who takes this tour. With no trace, they walk its stops in order.")
     static let triggersOption = Option(
         "--triggers", summary: "Under while-using, have iOS show the nearest stories by itself, even in a car.")
     static let strategyOption = Option(
@@ -47,7 +49,7 @@ extension Simulate {
             """,
         options: [
             EngineOptions.places, serverOption, motionOption, noMotionOption, permissionOption, walksOption,
-            triggersOption, strategyOption, compareOption, PhoneChoice.option, EngineOptions.policy,
+            tourOption, triggersOption, strategyOption, compareOption, PhoneChoice.option, EngineOptions.policy,
             EngineOptions.settings, timeZoneOption, LoadedTrace.deviceOption,
             LoadedTrace.encodingOption, seedOption, killsOption, reportOption, ReportStreets.option, recordOption,
             verboseOption, .json,
@@ -56,6 +58,7 @@ extension Simulate {
             "hereabouts simulate walk.gpx --places places.csv --report walk.html",
             "hereabouts simulate days/*.csv --motion core-motion --places places.geojson --policy none --compare",
             "hereabouts simulate walk.gpx --places places.csv --permission while-using --walks",
+            "hereabouts simulate --places tour.csv --tour old-city",
             "hereabouts simulate walk.gpx --places places.csv --phone harsh --seed 7 --json",
         ])
 }

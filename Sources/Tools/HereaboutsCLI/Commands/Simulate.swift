@@ -30,7 +30,9 @@ struct Simulate: Command {
     // MARK: Reading the command line
 
     init(_ arguments: Arguments) throws(UsageError) {
-        guard !arguments.operands.isEmpty else { throw UsageError("simulate needs at least one trace.") }
+        guard !arguments.operands.isEmpty || arguments.has(Self.tourOption) else {
+            throw UsageError("simulate needs at least one trace.")
+        }
         self.arguments = arguments
 
         let hasServer = arguments.has(Self.serverOption)
@@ -50,6 +52,7 @@ struct Simulate: Command {
         // Whether the simulated phone may tell walking from driving (the iOS permission Motion & Fitness).
         baseSimulation.hasMotion = !arguments.has(Self.noMotionOption)
         try readLocationOptions()
+        try readTourOption()
         // The chance that the simulated system kills the app after any one event.
         baseSimulation.killRate =
             try arguments.value(Self.killsOption, "a number from 0 to 1", parse: Self.parseProbability) ?? 0
@@ -58,7 +61,7 @@ struct Simulate: Command {
             throw UsageError("Give --motion or --no-motion, not both.")
         }
         // Only our own strategy logs its events, and a recording holds those of one trace.
-        let canRecord = arguments.operands.count == 1 && strategy == .hereabouts
+        let canRecord = arguments.operands.count <= 1 && strategy == .hereabouts
         if arguments.has(Self.recordOption), !canRecord {
             throw UsageError("--record takes one trace, and the strategy hereabouts.")
         }
@@ -82,6 +85,20 @@ struct Simulate: Command {
         if baseSimulation.wantsTriggers, baseSimulation.locationAccess == .always {
             throw UsageError("--triggers needs --permission while-using. With Always, the SDK sets no triggers.")
         }
+    }
+
+    /// Only our own strategy has tours, and scores and reports are by story and not by stop.
+    private mutating func readTourOption() throws(UsageError) {
+        baseSimulation.tourID = arguments[Self.tourOption]
+        guard baseSimulation.tourID != nil else { return }
+        if strategy != .hereabouts {
+            throw UsageError("--tour needs the strategy hereabouts, since \(strategy.rawValue) has no tours.")
+        }
+        if let other = [Self.walksOption, Self.compareOption, Self.reportOption].first(where: arguments.has) {
+            throw UsageError("Give --tour or \(other.flag), not both.")
+        }
+        let needsTrace = [Self.serverOption, Self.motionOption].first(where: arguments.has)
+        if let needsTrace, arguments.operands.isEmpty { throw UsageError("\(needsTrace.flag) needs a trace.") }
     }
 
     /// The value of `--seed`, which seeds the simulation's random numbers. A negative one is taken by its bit pattern.
@@ -130,6 +147,12 @@ struct Simulate: Command {
             simulation.library = Library(stories)
         }
 
+        if let tourID = simulation.tourID {
+            let summary = try playTour(tourID, along: journeys, in: simulation)
+            try recordingFile?.write(recording(of: summary.runs[0]))
+            return try arguments.has(.json) ? Console.print(json: summary.json) : Console.print(lines: summary.lines)
+        }
+
         let printedStrategies = arguments.has(Self.compareOption) ? Strategy.allCases : [strategy]
         // A report always compares every strategy.
         let strategiesToRun = reportFile == nil ? printedStrategies : Strategy.allCases
@@ -140,13 +163,39 @@ struct Simulate: Command {
         let streetImages = try streets.images(along: journeys.map { $0.trace.points.map(\.coordinate) })
         // `mapping` chooses the strategy whose alerts the report's map shows.
         try reportFile?.write(Report(comparison, mapping: strategy, streets: streetImages).html)
-        try recordingFile?.write(recording(from: comparison))
+        // A strategy has one run for each trace, and `init` allows `--record` only with a single trace.
+        try recordingFile?.write(recording(of: comparison.runs(of: strategy)[0]))
         try printSummary(
             ComparisonSummary(
                 comparison: comparison, traces: traces, listedStrategy: strategy, scoredStrategies: printedStrategies))
         if let reportFile {
             Console.note("Wrote \(reportFile.path).")
         }
+    }
+
+    /// Takes a tour along each journey, or from stop to stop if there is none.
+    private func playTour(_ id: String, along journeys: [Journey], in simulation: Simulation) throws -> TourSummary {
+        let source = arguments[EngineOptions.places] ?? arguments[Self.serverOption] ?? ""
+        guard let tour = simulation.library.story(id), tour.isTour else {
+            throw InputError(file: source, Self.explainMissingTour(id, in: simulation.library))
+        }
+        var journeys = journeys
+        do throws(FieldError) {
+            if journeys.isEmpty { journeys = [try Journey(walking: tour, timeZone: timeZone ?? .gmt)] }
+        } catch {
+            throw InputError(file: source, error.description)
+        }
+        let runs = journeys.concurrentMap { simulation.run(.hereabouts, on: $0) }
+        return TourSummary(tour: tour, runs: runs, phoneName: simulation.profile.name)
+    }
+
+    private static func explainMissingTour(_ id: String, in library: Library) -> String {
+        if library.story(id) != nil {
+            return "the story \(id.quoted) is not a tour. Its first row needs true in the column tour"
+        }
+        let tourIDs = library.stories.filter(\.isTour).map(\.id)
+        guard let likelyID = id.closest(among: tourIDs) ?? tourIDs.first else { return "it has no tours" }
+        return "it has no tour \(id.quoted). Did you mean \(likelyID.withoutControlCharacters)?"
     }
 
     /// The file that an option names, which must be none of the command's other files. Nil if the option is not given.
@@ -176,10 +225,8 @@ struct Simulate: Command {
 
     /// The events that the SDK was given along the only trace, and the effects (actions) with which it answered, as
     /// lines of JSON that `replay` can read.
-    private func recording(from comparison: Comparison) -> String {
-        // A strategy has one run for each trace, and `init` allows `--record` only with a single trace.
-        let steps = comparison.runs(of: strategy)[0].engineSteps
-        return steps.map { $0.json.serialized + "\n" }.joined()
+    private func recording(of run: SimulationRun) -> String {
+        run.engineSteps.map { $0.json.serialized + "\n" }.joined()
     }
 
     private func printSummary(_ summary: ComparisonSummary) throws {

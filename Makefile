@@ -6,7 +6,7 @@ DAYS ?= $(if $(DATA),$(DATA)/mobilitynet)
 # A folder of labelled accelerometer recordings. DATA is a folder that has both, under these names.
 RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 # These run on SQLite with the rest, and then again on PostgreSQL.
-STORE_SUITES = (Account|AlertCount|APIKey|Browsing|Clock|Editing|EditorAsset|EditorRoute|Feature|Follow|GeocoderFault|Outbox|PlaceSearch|Program|PublicRoute|Registration|Reimport|Restore|Retailer|ReturningRow|Review|RouteAccess|Shop|SiteCount|Store|StoryGate|StoryValidation|Takedown|TileRoute|Tracker|Undo|UploadedAudio)Tests
+STORE_SUITES = (Account|AlertCount|APIKey|Browsing|Clock|Editing|EditorAsset|EditorRoute|Feature|Follow|GeocoderFault|Outbox|PlaceSearch|Program|PublicRoute|Registration|Reimport|Restore|Retailer|ReturningRow|Review|RouteAccess|Shop|SitePage|SiteCount|Store|StoryGate|StoryValidation|Takedown|TileRoute|Tracker|Undo|UploadedAudio)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
 WEB_FILES = 'Sources/Tools/HereaboutsAssets/**/*.{js,ts,css}' eslint.config.mjs
@@ -15,7 +15,7 @@ RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) 
 DEVICE_BENCH = DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" .build/release/HereaboutsBench
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test docs bench bench-server bench-push bench-sizing faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
+.PHONY: build demo serve test test-suites test-package docs bench bench-server bench-push bench-sizing faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
 
 build:
 	scripts/setup build
@@ -31,13 +31,19 @@ test:
 	scripts/setup test
 	python3 -m unittest discover --quiet Tests/Scripts
 ifeq ($(shell uname),Linux)
-	HEREABOUTS_DAYS="$(DAYS)" scripts/with-postgres swift test $(SWIFT_FLAGS)
-	HEREABOUTS_TEST_STORE=postgres scripts/with-postgres swift test --skip-build --filter '$(STORE_SUITES)'
-	scripts/check-views $(SWIFT_FLAGS)
-	scripts/check-package
+	$(MAKE) --jobs 2 test-suites test-package
 else
 	HEREABOUTS_DAYS="$(DAYS)" swift test $(SWIFT_FLAGS)
 endif
+
+test-suites:
+	HEREABOUTS_DAYS="$(DAYS)" scripts/with-postgres swift test $(SWIFT_FLAGS)
+	HEREABOUTS_TEST_STORE=postgres scripts/with-postgres swift test --skip-build --filter '$(STORE_SUITES)'
+	scripts/check-views $(SWIFT_FLAGS)
+
+# It builds in a folder of its own, and so can use whatever time the suites leave on the processor.
+test-package:
+	nice -n 19 scripts/check-package
 
 docs:
 	scripts/docs $(SWIFT_FLAGS)
@@ -124,4 +130,4 @@ deb: build
 	scripts/deb .build/release/hereabouts
 
 clean:
-	rm -rf .build .tools .ntfy hereabouts-demo.html
+	rm -rf .build .tools .axe .ntfy hereabouts-demo.html hereabouts-demo-site

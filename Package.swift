@@ -46,7 +46,7 @@ let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
 let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push", "OSM", "Gazetteer", "Cartography"]
 let features = [
-    "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview",
+    "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview", "Pages",
 ]
 let server = hasServer ? serverLibraries + features + ["API", "Service"] : []
 let everything = sdk + toolkit + tools + server
@@ -121,7 +121,7 @@ let linuxTargets: [Target] = [
 
 /// These name no `pkgConfig`, so an app that wants only the SDK gets no warning about libraries that it lacks.
 let serverCLibraries = [
-    "Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL", "Cairo", "QRencode",
+    "Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL", "Cairo", "QRencode", "TurboJPEG",
 ].map { Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)") }
 
 let featureBasics = ["Geo", "Text", "Model", "Wire", "Store"]
@@ -160,6 +160,13 @@ let serverTargets: [Target] = [
         "Transfer", in: "Server",
         imports: featureBasics + ["Import", "Stories", "Accounts", "Deals", "Ingest", "Trackers"]),
     module("Preview", in: "Server", imports: featureBasics + ["Engine", "Testing", "Simulator", "Stories"]),
+
+    module(
+        "Pages", in: "Server",
+        imports: featureBasics + [
+            "Assets", "Fetch", "OSM", "Gazetteer", "Cartography", "Stories", "Tiles", "Maps", "Site",
+        ],
+        cLibraries: ["TurboJPEG"]),
 
     // The API turns requests into calls to the features, and the service puts the whole server together.
     module(

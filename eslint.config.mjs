@@ -89,6 +89,7 @@ const browserGlobals = [
   "setInterval",
   "setTimeout",
   "structuredClone",
+  "TextEncoder",
   "URL",
   "URLSearchParams",
   "window",

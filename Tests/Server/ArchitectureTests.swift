@@ -4,7 +4,8 @@ import Testing
 /// Holds the server's source to its layers: a request goes from a route to a feature, and from there to a store.
 @Suite struct ArchitectureTests {
     private static let features = [
-        "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview",
+        "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview", "Pages",
+
     ]
 
     /// One Swift file, without its comments.

@@ -65,7 +65,7 @@ import Testing
         let database = try openDatabase(in: "old")
         #expect(try database.read { try $0.fetchInt("SELECT COUNT(*) FROM migrations") } == 2)
         let server = try serve(database)
-        #expect(try server.get("/reader/site.json").json.read("map_tiles") == "")
+        #expect(try server.publicSettings["base_map"] == nil)
         // Crime is a sensitive category, so the import could not publish the story.
         #expect(try server.client(.read).story("hall").read("status") == "draft")
     }

@@ -48,6 +48,10 @@ struct ServerClient {
             "/v1/stories", options: ["--header", "Authorization: Bearer \(apiKey)", "--data", body.serialized])
     }
 
+    func text(at path: String) throws -> String {
+        try curl(path)
+    }
+
     private func get(_ path: String) throws -> JSONValue {
         try JSONValue(parsing: curl(path), file: path)
     }

@@ -25,6 +25,9 @@ struct ServingTrial {
         let postGISRate: Double
         /// The rate for a fixed body of the size of a tile's page.
         let fixedTilesRate: Double
+        let storyPages: Load
+        /// The rate for a fixed body of the size of a story's page.
+        let fixedStoryPageRate: Double
     }
 
     private struct EditsUnderLoad {
@@ -34,6 +37,8 @@ struct ServingTrial {
     }
 
     private static let queryCount = 20_000
+    /// The stories whose pages readers ask for again and again. A server keeps each page until the next edit.
+    private static let popularStoryCount = 1000
     private static let roundCount = 7
     private static let loadSeconds = 3
     private static let gzipLoadSeconds = 10
@@ -52,6 +57,8 @@ struct ServingTrial {
     private let queryTiles: [Tile]
     private let nearestPaths: [String]
     private let tilePaths: [String]
+    /// The pages of as many stories as there are queries, spread over all of them.
+    private let storyPaths: [String]
 
     init(placeCount: Int) throws {
         workspace = try Workspace()
@@ -61,6 +68,9 @@ struct ServingTrial {
         queryTiles = queries.compactMap(Tile.init(containing:))
         nearestPaths = queries.map(ServerClient.nearestPath(to:))
         tilePaths = queryTiles.map(ServerClient.path(of:))
+        storyPaths = stride(from: 0, to: placeCount, by: max(placeCount / Self.queryCount, 1)).map {
+            "/stories/\(Towns.defaultIDPrefix)\($0)"
+        }
     }
 
     func run() throws -> [Figure] {
@@ -79,13 +89,17 @@ struct ServingTrial {
         note("checking answers, and measuring")
         try checkSearches(client, against: postGIS)
         try checkTiles(client)
+        guard try client.text(at: storyPaths[0]).contains("og:title") else { throw BenchError("a story has no page") }
         let rounds = try (0..<Self.roundCount).map { _ in try measureRound(client, postGIS) }
         let gzip = try load(client, paths: tilePaths, headers: ["Accept-Encoding: gzip"], seconds: Self.gzipLoadSeconds)
+        // There are more of these pages than the server keeps, so nearly every one is written afresh.
+        let coldPages = try load(client, paths: storyPaths)
         let edits = try measureEditsUnderLoad(client, apiKey: apiKey)
         let megabytes = try peakMegabytes(ofProcess: server.process.processIdentifier)
 
         return Self.rateFigures(of: rounds) + [
             Figure("Tiles with gzip from cold, requests/s", gzip.requestsPerSecond),
+            Figure("Story pages that are not kept, requests/s", coldPages.requestsPerSecond),
             Figure("Ready after starting, s", startupSeconds, decimalPlaces: 1, target: .atMost(10)),
             Figure("Peak memory, MB", megabytes, target: .atMost(600)),
             Figure(
@@ -100,6 +114,7 @@ struct ServingTrial {
         let timesPostGIS = rounds.median { $0.nearest.requestsPerSecond / $0.postGISRate }
         let nearestShare = rounds.median { $0.nearest.requestsPerSecond / $0.fixedNearestRate }
         let tilesShare = rounds.median { $0.tiles.requestsPerSecond / $0.fixedTilesRate }
+        let storyShare = rounds.median { $0.storyPages.requestsPerSecond / $0.fixedStoryPageRate }
         let pageKilobytes = rounds.median { Double($0.tiles.meanBodyBytes) / 1000 }
         return [
             Figure("Ten nearest, requests/s", rounds.median(of: \.nearest.requestsPerSecond)),
@@ -109,6 +124,8 @@ struct ServingTrial {
             Figure("Tiles, requests/s", rounds.median(of: \.tiles.requestsPerSecond)),
             Figure("Tiles, mean page in KB", pageKilobytes),
             Figure("Tiles, share of a fixed body's rate", tilesShare, decimalPlaces: 2, target: .atLeast(0.6)),
+            Figure("Story pages, requests/s", rounds.median(of: \.storyPages.requestsPerSecond)),
+            Figure("Story pages, share of a fixed body's rate", storyShare, decimalPlaces: 2, target: .atLeast(0.3)),
         ]
     }
 
@@ -143,12 +160,16 @@ struct ServingTrial {
     private func measureRound(_ client: ServerClient, _ postGIS: PostGIS) throws -> Round {
         let nearest = try load(client, paths: nearestPaths)
         let tiles = try load(client, paths: tilePaths)
+        let popularPaths = Array(storyPaths.prefix(Self.popularStoryCount))
+        let storyPages = try load(client, paths: popularPaths)
         return Round(
             nearest: nearest,
             tiles: tiles,
             fixedNearestRate: try fixedBodyRate(bodyBytes: nearest.meanBodyBytes, paths: nearestPaths),
             postGISRate: try postGIS.measureQueriesPerSecond(),
-            fixedTilesRate: try fixedBodyRate(bodyBytes: tiles.meanBodyBytes, paths: tilePaths))
+            fixedTilesRate: try fixedBodyRate(bodyBytes: tiles.meanBodyBytes, paths: tilePaths),
+            storyPages: storyPages,
+            fixedStoryPageRate: try fixedBodyRate(bodyBytes: storyPages.meanBodyBytes, paths: popularPaths))
     }
 
     private func load(

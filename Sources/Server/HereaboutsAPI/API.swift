@@ -78,7 +78,8 @@ package final class API: Responder {
             CountRoutes(site: site),
             UploadRoutes(site: site, cacheSeconds: options.cacheSeconds),
             BaseMapRoutes(site: site),
-            PageRoutes(site: site),
+            AssetRoutes(site: site),
+            SiteRoutes(site: site, cacheSeconds: options.cacheSeconds),
             // For the newsroom
             StoryRoutes(site: site),
             StoryListRoutes(site: site),
@@ -114,8 +115,9 @@ package final class API: Responder {
     /// Every route's method and path, such as "GET /v1/stories/{id}".
     package var operations: [String] { routes.map { "\($0.method) \($0.template)" } }
 
-    package func reply(to request: Request) -> Reply {
+    package func reply(to sent: Request) -> Reply {
         let start = ContinuousClock.now
+        let request = withoutSitePath(sent)
         // A HEAD request is answered by the route for GET.
         let method = request.method == "HEAD" ? "GET" : request.method
         let route = routes.first { $0.matches(request.path) && $0.method == method }
@@ -129,10 +131,19 @@ package final class API: Responder {
             return .now(recordAndAddHeaders(answerWithoutRoute(request), of: nil, startedAt: start))
         }
 
+        if let redirect = Response(correctingSlashOf: sent, forRoute: route.template) {
+            return .now(recordAndAddHeaders(redirect, of: route, startedAt: start))
+        }
+
         // Public routes answer from the tiles, which are the published stories as held in memory. The tiles are stale
         // if a story has started or ended since they were built, and must then be updated before anyone is answered.
         // That may need the database, so even a route that has no queue is then put on one.
         let isStale = route.isPublic && site.tiles.isStale
+        if !isStale,
+            let cached = route.cachedAnswer?(RequestContext(request, route: route, caller: nil, client: client))
+        {
+            return .now(recordAndAddHeaders(cached, of: route, startedAt: start))
+        }
         guard let work = route.work ?? (isStale ? .staleReads : nil) else {
             return .now(recordAndAddHeaders(answer(request, from: client, by: route), of: route, startedAt: start))
         }
@@ -148,6 +159,17 @@ package final class API: Responder {
     /// Counts a request that the HTTP server refused before it reached the API, for example as too large.
     package func noteRefusal(_ error: HTTPError) {
         metrics.count(route: Self.noRoute, method: Self.noRoute, status: error.status, seconds: 0)
+    }
+
+    /// A site whose public address has a path, such as /places, also answers under that path. So a proxy may either
+    /// take the path off or pass it on.
+    private func withoutSitePath(_ request: Request) -> Request {
+        let sitePath = site.tiles.snapshot.sitePath
+        guard !sitePath.isEmpty, request.path.starts(with: sitePath) else { return request }
+
+        var shortened = request
+        shortened.path.removeFirst(sitePath.count)
+        return routes.contains { $0.matches(shortened.path) } ? shortened : request
     }
 
     private func answer(_ request: Request, from client: ClientAddress, by route: Route) -> Response {

@@ -52,6 +52,20 @@ package final class Gazetteer: Sendable {
         postcodes = Postcodes(try map.postcodes())
     }
 
+    /// The one way of writing each word of a street's name that has several, such as "avenue" for "ave" and "4" for
+    /// "fourth".
+    package static var usualSpellings: [String: String] {
+        let ordinals = Vocabulary.ordinals.mapValues(String.init)
+        return Vocabulary.streetTypes.merging(Vocabulary.directions) { type, _ in type }.merging(ordinals) { word, _ in
+            word
+        }
+    }
+
+    /// Whether a town or a neighbourhood on the map has a name.
+    package func isLocality(named name: String) -> Bool {
+        places.isLocality(PlaceName(name))
+    }
+
     /// Whether words are the name of a town that is not on the map.
     func isOtherTown(_ words: ArraySlice<Word>) -> Bool {
         let positions = WorldTowns.positions(of: words)

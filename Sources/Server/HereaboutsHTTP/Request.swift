@@ -4,8 +4,8 @@ import HereaboutsText
 package struct Request: Sendable {
     package let method: String
     /// The segments of the path, decoded. `/v1/stories` gives `["v1", "stories"]`.
-    package let path: [String]
-    /// Whether the path ends with a slash, which changes what the relative addresses in a page mean.
+    package var path: [String]
+    /// Whether the path ends with a slash, which changes what a page's relative links mean.
     package let endsWithSlash: Bool
     /// The query's parameters, decoded and in order. One that has no `=` has an empty value.
     package let query: [(name: String, value: String)]

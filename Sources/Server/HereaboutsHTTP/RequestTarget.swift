@@ -14,7 +14,8 @@ struct RequestTarget {
     private static let largestASCII: UInt8 = 0x7F
 
     private(set) var path: [String] = []
-    private(set) var endsWithSlash = false
+    /// Whether the path ends with a slash, as "/" and "/reader/" do.
+    let endsWithSlash: Bool
     private(set) var query: [(name: String, value: String)] = []
 
     /// Splits before it decodes, so that an escaped `/`, `&` or `=` separates nothing.
@@ -22,6 +23,7 @@ struct RequestTarget {
         let questionMark = bytes.firstIndex(of: UInt8(ascii: "?")) ?? bytes.endIndex
 
         endsWithSlash = bytes[..<questionMark].last == Self.slash
+
         var segments = bytes[..<questionMark].split(separator: Self.slash)[...]
         if bytes.first != Self.slash {
             // A proxy may send the whole URL. Its first two segments are then the scheme and the host.

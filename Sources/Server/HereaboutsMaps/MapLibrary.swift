@@ -56,9 +56,11 @@ package final class MapLibrary: Sendable {
         }
     }
 
+    package var isFetchingCopy: Bool { isCopying.load(ordering: .relaxed) }
+
     /// The map in use, for a page that can do without it. Nil while this server is still fetching its copy.
     package func currentIfReady() throws -> LoadedMap? {
-        isCopying.load(ordering: .relaxed) ? nil : try current()
+        isFetchingCopy ? nil : try current()
     }
 
     /// Where a map's file is kept. Nil with PostgreSQL, which has no data folder.

@@ -20,13 +20,12 @@ package final class TileSnapshot: Sendable {
         /// The ids of stories that were lately withdrawn or deleted, so that phones can drop their copies. They are
         /// hashed (`derivedID`), so that the public config does not reveal the ids themselves.
         let takedowns: [String]
-        /// The credit that must be shown for the service that found the positions of addresses. Nil if it needs none.
-        let attribution: String?
+        let settings: SiteSettings
 
         init(_ connection: Connection) throws {
             revision = try connection.site.revision()
             config = try connection.site.alertConfig()
-            attribution = try connection.site.settings().geocoderCredit
+            settings = try connection.site.settings()
             takedowns = try connection.takedowns.storyIDs().map(\.derivedID).sorted()
         }
     }
@@ -37,6 +36,8 @@ package final class TileSnapshot: Sendable {
     /// The file that a phone fetches first: the alert config, and how to fetch the rest.
     package let configFile: PublicFile
     package let placeCount: Int
+    /// The segments of the path in the site's public address, such as ["places"]. Most sites have none.
+    package let sitePath: [String]
     /// The tiles that have any listing, by key (the number that identifies a tile in the grid). A tile has no pages if
     /// all of its listings have ended or are still to start.
     let tiles: [Int: LoadedTile]
@@ -63,6 +64,7 @@ package final class TileSnapshot: Sendable {
     private init(tiles: [Int: LoadedTile], _ siteState: SiteState, after earlier: TileSnapshot?) {
         self.tiles = tiles
         self.siteState = siteState
+        sitePath = URL(string: siteState.settings.publicURL)?.path.split(separator: "/").map(String.init) ?? []
         validity = tiles.values.reduce(ValidityPeriod()) { validity, tile in validity.intersection(tile.validity) }
         hasProvisionalTiles = tiles.values.contains(where: \.isProvisional)
         // A place can be listed in several tiles, but is in the `centers` of only one, so it is counted once.
@@ -79,6 +81,7 @@ package final class TileSnapshot: Sendable {
 
     /// The number of the last change to the site that the snapshot includes. Each change takes the next number.
     package var revision: Int { siteState.revision }
+    package var settings: SiteSettings { siteState.settings }
     package var alertsEnabled: Bool { siteState.config.alertsEnabled }
     package var tileCount: Int { tiles.count }
 
@@ -123,7 +126,7 @@ package final class TileSnapshot: Sendable {
         // `version` is that of the file's format. These fields are merged with the alert config into one JSON object.
         let downloadFields: JSONValue = [
             "version": 1, "catalog": isWhole ? "whole" : "tiles", "coverage": coverage,
-            "attribution": siteState.attribution,
+            "attribution": siteState.settings.geocoderCredit,
             // A phone with the whole catalogue sees for itself what has gone.
             "taken_down": isWhole ? nil : siteState.takedowns,
         ]

@@ -161,21 +161,6 @@ static const hereabouts_file files[] = {
     {"preview-verdicts.js", TEXT {
 #embed "editor/preview-verdicts.js" suffix(, 0)
     }},
-    {"reader-catalog.js", TEXT {
-#embed "editor/reader-catalog.js" suffix(, 0)
-    }},
-    {"reader-list.js", TEXT {
-#embed "editor/reader-list.js" suffix(, 0)
-    }},
-    {"reader-tiles.js", TEXT {
-#embed "editor/reader-tiles.js" suffix(, 0)
-    }},
-    {"reader.html", TEXT {
-#embed "editor/reader.html" suffix(, 0)
-    }},
-    {"reader.js", TEXT {
-#embed "editor/reader.js" suffix(, 0)
-    }},
     {"review-conflict.js", TEXT {
 #embed "editor/review-conflict.js" suffix(, 0)
     }},
@@ -292,6 +277,9 @@ static const hereabouts_file files[] = {
     }},
     {"story-page.js", TEXT {
 #embed "editor/story-page.js" suffix(, 0)
+    }},
+    {"story-path.js", TEXT {
+#embed "editor/story-path.js" suffix(, 0)
     }},
     {"story-places.js", TEXT {
 #embed "editor/story-places.js" suffix(, 0)

@@ -11,17 +11,47 @@
 #define TEXT (const char *)(const unsigned char[])
 
 static const hereabouts_file files[] = {
+    {"addresses.js", TEXT {
+#embed "site/addresses.js" suffix(, 0)
+    }},
+    {"cards.js", TEXT {
+#embed "site/cards.js" suffix(, 0)
+    }},
+    {"common.js", TEXT {
+#embed "site/common.js" suffix(, 0)
+    }},
     {"counts.js", TEXT {
 #embed "site/counts.js" suffix(, 0)
     }},
+    {"embed.js", TEXT {
+#embed "site/embed.js" suffix(, 0)
+    }},
+    {"first-view.js", TEXT {
+#embed "site/first-view.js" suffix(, 0)
+    }},
+    {"front-page.js", TEXT {
+#embed "site/front-page.js" suffix(, 0)
+    }},
     {"map.js", TEXT {
 #embed "site/map.js" suffix(, 0)
+    }},
+    {"missing-page.js", TEXT {
+#embed "site/missing-page.js" suffix(, 0)
+    }},
+    {"nearness.js", TEXT {
+#embed "site/nearness.js" suffix(, 0)
     }},
     {"offline.js", TEXT {
 #embed "site/offline.js" suffix(, 0)
     }},
     {"page.js", TEXT {
 #embed "site/page.js" suffix(, 0)
+    }},
+    {"paths.js", TEXT {
+#embed "site/paths.js" suffix(, 0)
+    }},
+    {"reader-point.js", TEXT {
+#embed "site/reader-point.js" suffix(, 0)
     }},
     {"rules-arrival.js", TEXT {
 #embed "site/rules-arrival.js" suffix(, 0)
@@ -47,8 +77,29 @@ static const hereabouts_file files[] = {
     {"service-worker.js", TEXT {
 #embed "site/service-worker.js" suffix(, 0)
     }},
+    {"site.css", TEXT {
+#embed "site/site.css" suffix(, 0)
+    }},
     {"storage.js", TEXT {
 #embed "site/storage.js" suffix(, 0)
+    }},
+    {"story-index.js", TEXT {
+#embed "site/story-index.js" suffix(, 0)
+    }},
+    {"story-map.js", TEXT {
+#embed "site/story-map.js" suffix(, 0)
+    }},
+    {"story-page.js", TEXT {
+#embed "site/story-page.js" suffix(, 0)
+    }},
+    {"story-pins.js", TEXT {
+#embed "site/story-pins.js" suffix(, 0)
+    }},
+    {"text-search.js", TEXT {
+#embed "site/text-search.js" suffix(, 0)
+    }},
+    {"topic-chips.js", TEXT {
+#embed "site/topic-chips.js" suffix(, 0)
     }},
     {"tour-card.js", TEXT {
 #embed "site/tour-card.js" suffix(, 0)

@@ -51,7 +51,7 @@ import Testing
     }
 
     @Test func withNoLocalMapThereIsNoBaseMap() throws {
-        #expect(try server.get("/reader/site.json").json["own_base_map"] == nil)
+        #expect(try server.publicSettings["base_map"]?["south_west"] == nil)
         #expect(try server.get("/v1/base-map/any/0/0/0.png").fault == "404 not_found")
     }
 
@@ -64,7 +64,7 @@ import Testing
 
         try server.importTestTown()
 
-        #expect(try server.get("/reader/site.json").json["own_base_map"] == nil)
+        #expect(try server.publicSettings["base_map"]?["south_west"] == nil)
         #expect(try server.get("/v1/base-map/any/0/0/0.png").fault == "404 not_found")
     }
 
@@ -79,10 +79,10 @@ import Testing
         }
     }
 
-    /// Fills in the address that the reader's page is given.
+    /// Fills in the address that the public site is given.
     private func path(of tile: MapTile, density: String = "") throws -> String {
-        let template = try #require(try server.get("/reader/site.json").json["own_base_map"]?["tiles"]?.text)
-        return template.replacing("{z}/{x}/{y}{r}", with: "\(tile.zoom)/\(tile.column)/\(tile.row)\(density)")
+        let template = try #require(try server.publicSettings["base_map"]?["tiles"]?.text)
+        return "/" + template.replacing("{z}/{x}/{y}{r}", with: "\(tile.zoom)/\(tile.column)/\(tile.row)\(density)")
     }
 }
 

@@ -24,7 +24,7 @@ extension BrowserTests {
         try browser.click("[name=draw_local_map]")
         try browser.click("Save the settings")
         try browser.see("Saved.")
-        #expect(try server.get("/reader/site.json").json["own_base_map"] == nil)
+        #expect(try server.publicSettings["base_map"]?["south_west"] == nil)
     }
 
     @Test func readersWhoAreNearEachOtherGetTheSameViewAndAreToldThatItIsSeen() throws {
@@ -33,8 +33,9 @@ extension BrowserTests {
         let views = try [Coordinate.at(400, 100), .at(480, 160)].map { position in
             try load("/reader")
             try browser.shareLocation(latitude: position.latitude, longitude: position.longitude)
-            try browser.click("Stories near me")
-            try browser.see("We see which part of the map is shown.")
+            try browser.click("Near me")
+            try browser.click("Zoom in there")
+            try browser.see("sees which area is shown.")
             return try browser.wait(
                 until: "JSON.stringify(document.querySelector('img[src*=\"/14/\"]').getBoundingClientRect())")
         }

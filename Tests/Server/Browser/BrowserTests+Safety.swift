@@ -65,7 +65,7 @@ extension BrowserTests {
             try expectMarkupAsTextAndNoSidewaysScrolling(on: page)
         }
         try load("/reader")
-        try expectMarkupAsTextAndNoSidewaysScrolling(on: "the reader's page")
+        try expectMarkupAsTextAndNoSidewaysScrolling(on: "the public site")
         try findStoriesNearTheReader()
 
         #expect(browser.pageErrors == [])
@@ -109,10 +109,10 @@ extension BrowserTests {
         try phone("POST /v1/counts", ["counts": [count]] as JSONValue)
     }
 
-    /// On the reader's page, asks for the nearest stories from 500 m north of the one at home.
+    /// On the public site, asks for the nearest stories from 500 m north of the one at home.
     private func findStoriesNearTheReader() throws {
         try browser.shareLocation(latitude: 39.9545, longitude: -75.16)
-        try browser.click("Stories near me")
-        try browser.see("0.3 mi")
+        try browser.click("Near me")
+        try browser.see("0.2 mi away")
     }
 }

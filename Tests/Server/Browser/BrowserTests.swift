@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsText
 import Testing
 
-/// Uses the editor and the reader's page in headless Chromium, against a real server.
+/// Uses the editor and the public site in headless Chromium, against a real server.
 ///
 /// Each test has a new server and a new browser. The tests are in this suite's extensions, one file for each subject,
 /// and they share one suite so that only one browser runs at a time.

@@ -20,13 +20,23 @@ import Testing
         }
     }
 
+    @Test func everyFileOfThePublicSiteIsInTheBinaryAsItIsOnDisk() throws {
+        let folder = Checkout.path("Sources/Tools/HereaboutsAssets/site")
+        let names = try FileManager.default.contentsOfDirectory(atPath: folder)
+
+        for name in names where !name.hasSuffix(".d.ts") && name != "jsconfig.json" {
+            let onDisk = FileManager.default.contents(atPath: "\(folder)/\(name)")
+            #expect(try server.get("/assets/site/\(name)").body == onDisk, "\(name)")
+        }
+    }
+
     /// A proxy may serve the editor under a path.
     @Test func noAddressInTheEditorStartsWithASlash() throws {
         let folder = Checkout.path("Sources/Tools/HereaboutsAssets/editor")
         let rootedAddress = #"(["'`(]/(assets|editor|reader|v1)\b|location\.origin)"#
 
         let found = try server.scratch.run(
-            URL(fileURLWithPath: "/usr/bin/env"), ["grep", "-rE", "--exclude=reader*", rootedAddress, folder])
+            URL(fileURLWithPath: "/usr/bin/env"), ["grep", "-rE", rootedAddress, folder])
 
         // This is grep's status for finding nothing.
         #expect(found.status == 1, "\(found.output)")

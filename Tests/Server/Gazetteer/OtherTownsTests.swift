@@ -22,6 +22,8 @@ import Testing
             let address = ["addr:housenumber": "150", "addr:street": name, "addr:postcode": "8001"]
             extract.addNode(at: .at(east + 200, north + 10), tags: address)
         }
+        extract.addWay(through: [.at(100, -50), .at(100, 50)], tags: ["highway": "primary", "name": "Querweg"])
+        extract.addNode(at: .at(112, 12), tags: ["amenity": "marketplace", "name": "Farmers Market"])
         extract.addNode(at: .at(9000, 3300), tags: ["place": "suburb", "name": "Ostheide"])
 
         try extract.write(to: scratch["town.osm.pbf"].path)
@@ -46,6 +48,14 @@ import Testing
 
     @Test func aStreetWithNoTypeIsWrittenInTheLanguageOfMostStreets() throws {
         #expect(try gazetteer.geocode("Unter den Eichen 150").first?.name == "Unter den Eichen 150")
+    }
+
+    @Test func aJunctionIsNotNamedAfterAShopOnItsCorner() throws {
+        #expect(try gazetteer.name(of: .at(100, 1)) == "Querweg & East 300 South")
+    }
+
+    @Test func aNameThatOnlySaysWhatAPlaceIsMayBeAnyOfThem() throws {
+        #expect(try locate("Farmers market prices climb across the state.") == nil)
     }
 
     @Test func aPostcodeOfFourDigitsShowsAnotherTown() throws {

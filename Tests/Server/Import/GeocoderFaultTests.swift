@@ -181,7 +181,7 @@ import Testing
         try admin.useGeocoder("nominatim", at: geocoder)
 
         #expect(try server.get("/v1/config.json").json.read("attribution").contains("OpenStreetMap"))
-        #expect(try server.get("/reader/site.json").json.read("geocoder_credit").contains("OpenStreetMap"))
+        #expect(try server.publicSettings.read("credits.text").contains("OpenStreetMap"))
         #expect(try admin.editor("POST /search", ["query": "Hall"]).json.read("credit").contains("OpenStreetMap"))
     }
 }

@@ -299,6 +299,15 @@ import Testing
         #expect(try admin.editor("GET /review?q=M%C3%BCller").json.read("row_count") == "1")
     }
 
+    @Test func aNeighbourhoodIsNotLearnedAsOnePlace() throws {
+        try importWithMap(TownPosts.opinion)
+
+        let answer = try place(admin.reviewItem("autumn"), at: .at(800, 500), named: "Foundry Hill")
+
+        #expect(answer.status == 400)
+        #expect(try learnedNames == [])
+    }
+
     @Test func aHouseNumberIsNeverLearned() throws {
         try importWithMap(TownPosts.bakery)
         let item = try admin.reviewItem("bakery")

@@ -51,7 +51,7 @@ import Testing
             }
 
             #expect(try editor.editor("GET /stories").json.read("count") == "1")
-            #expect(try server.get("/reader/site.json").status == 200)
+            #expect(try server.get("/reader").status == 200)
         }
 
         // A request that finds its queue full is refused with 503.

@@ -131,7 +131,7 @@ import Testing
         try run("restore noon.sqlite")
 
         #expect(try successor.editor("GET /session").json.read("account.role") == "admin")
-        #expect(try server.get("/reader/site.json").json.read("map_tiles") == "")
+        #expect(try server.publicSettings["base_map"] == nil)
     }
 
     @Test(arguments: ["", "--exact"])

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsText
 
-/// One tab of headless Chromium, in which `BrowserTests` use the editor and the reader's page as a person would.
+/// One tab of headless Chromium, in which `BrowserTests` use the editor and the public site as a person would.
 ///
 /// This file opens pages and reads them. `Browser+Input.swift` has the mouse and the keyboard.
 final class Browser {

@@ -20,7 +20,9 @@ enum OpenAPI {
 
     /// Whether a request line is for a web page, or for a route that only the pages call. Those are no part of the API.
     static func isPage(_ line: String) -> Bool {
-        [" /editor", " /reader", " /assets"].contains { line.contains($0) }
+        let path = line.drop { $0 != "/" }.prefix { $0 != "?" }
+        let isOfAPI = ["/v1/", "/healthz", "/metrics", "/openapi.json", "/places.json"].contains(where: path.hasPrefix)
+        return !isOfAPI
     }
 
     /// A sentence for each way in which a response differs from the document.

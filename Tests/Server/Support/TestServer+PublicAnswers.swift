@@ -25,13 +25,29 @@ extension TestServer {
             "/v1/places?bbox=-76,39,-75,41",
             "/places.json?lat=39.95&lng=-75.16&limit=100",
             "/v1/config.json",
-            "/reader/site.json",
+            "/",
+            "/site/index.json",
+            "/feed.xml",
+            "/sitemap.xml",
         ]
         return try Dictionary(uniqueKeysWithValues: paths.map { ($0, try get($0)) })
     }
 
+    /// What the public site's scripts are told of the site.
+    var publicSettings: JSONValue { get throws { try get("/walk").pageData["site"] ?? .null } }
+
     /// Whether any public route shows some text.
     func shows(_ text: String) throws -> Bool {
         try publicAnswers().values.contains { $0.text.contains(text) }
+    }
+}
+
+extension Answer {
+    /// The JSON that a page of the public site holds for its script.
+    var pageData: JSONValue {
+        get throws {
+            let json = text.firstMatch(of: /id="page-data">(.*?)<\/script>/)?.1 ?? ""
+            return try JSONValue(parsing: String(json), file: "the page's data")
+        }
     }
 }

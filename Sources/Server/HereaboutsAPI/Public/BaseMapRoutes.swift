@@ -6,7 +6,7 @@ import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
 
-/// Serves the *base map*, the streets under the pins of the editor and the reader's page, as PNG tiles that are drawn
+/// Serves the *base map*, the streets under the pins of the editor and the public site, as PNG tiles that are drawn
 /// from the local map.
 ///
 /// A tile's address starts with the *edition*, which changes with the map, so a browser may keep a tile for good.

@@ -4,6 +4,8 @@ import HereaboutsHTTP
 final class Route: Sendable {
     typealias Handler = @Sendable (RequestContext) throws -> Response
 
+    typealias CachedAnswer = @Sendable (RequestContext) -> Response?
+
     private enum Segment {
         case literal(String)
         /// A part in braces, which matches any text.
@@ -20,6 +22,10 @@ final class Route: Sendable {
     /// How much of the client's allowance of requests one call uses.
     let rateLimitCost: RateLimiter.Cost
     let handler: Handler
+    /// Answers at once from memory if it can, which saves the request its turn on the queue. Only a route that anyone may
+    /// call has one.
+    let cachedAnswer: CachedAnswer?
+
     /// Whether the method is GET. Any other method counts as a write. On a route that uses a browser's session, a write
     /// must show that another site did not make the browser send it.
     let isRead: Bool
@@ -33,7 +39,7 @@ final class Route: Sendable {
     ///   they would flood the log.
     init(
         _ method: String, _ template: String, access: Access, work: WorkKind?, isPolled: Bool = false,
-        rateLimitCost: RateLimiter.Cost = .full, _ handler: @escaping Handler
+        rateLimitCost: RateLimiter.Cost = .full, cachedAnswer: CachedAnswer? = nil, _ handler: @escaping Handler
     ) {
         self.method = method
         self.template = template
@@ -41,6 +47,7 @@ final class Route: Sendable {
         self.work = work
         self.rateLimitCost = rateLimitCost
         self.handler = handler
+        self.cachedAnswer = access == .anyone ? cachedAnswer : nil
         isRead = method == "GET"
         isPublic = access == .anyone
         isLogged = !isPublic && !isRead && !isPolled

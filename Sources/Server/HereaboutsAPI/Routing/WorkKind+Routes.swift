@@ -11,6 +11,10 @@ extension WorkKind {
     static let publicReads = WorkKind("public-reads", workers: 4, capacity: 256)
     /// Drawing the base map. A large screen asks for about 60 tiles at once, and a newsroom may share one address.
     static let baseMapTiles = WorkKind("base-map", workers: 2, capacity: 512, capacityPerClient: 192)
+    /// The public site's pages and lists. After an edit, some wait for the list of all stories to be made again.
+    static let sitePages = WorkKind("site-pages", workers: 4, capacity: 512)
+    /// The public site's photos, which may have to be fetched from another host.
+    static let photos = WorkKind("photos", workers: 4, capacity: 256, capacityPerClient: 128)
     /// Public requests that are usually answered at once from memory. They come here when a story has just started or
     /// ended, since the copy of the published stories in memory must then be updated first.
     static let staleReads = WorkKind("stale-reads", workers: 2, capacity: 1024)

@@ -5,6 +5,8 @@ import HereaboutsOSM
 extension Gazetteer {
     /// A pin this near to a place's point, a house or a corner is on it.
     private static let onSpotMeters = 25.0
+    /// A pin this near to the middle of two streets is where they cross.
+    private static let inJunctionMeters = 6.0
     /// A pin is named after a street that is at most this far away.
     private static let farthestStreetMeters = 200.0
     /// A place that is wider than this says little about where in it a pin is, so a nearby street is preferred.
@@ -12,15 +14,22 @@ extension Gazetteer {
 
     /// The name of the place, corner, address or street at a point. Nil if there is nothing near.
     package func name(of coordinate: Coordinate) throws -> String? {
+        let streets = try roadsByDistance(from: coordinate)
+        // A pin in the middle of a junction is not named after the shop on its corner.
+        if let corner = Self.corner(among: streets, withinMeters: Self.inJunctionMeters) { return corner }
+
         let around = try placesAround(coordinate)
         if let place = around.first, place.bounds.radiusMeters <= Self.widestTellingRadiusMeters { return place.name }
-
-        let streets = try roadsByDistance(from: coordinate)
-        let touching = streets.filter { $0.meters <= Self.onSpotMeters }.map(\.road)
-        if let first = touching.first, let second = touching.first(where: { $0.name.base != first.name.base }) {
-            return "\(first.displayName) & \(second.displayName)"
-        }
+        if let corner = Self.corner(among: streets, withinMeters: Self.onSpotMeters) { return corner }
         return try address(at: coordinate) ?? streets.first?.road.displayName ?? around.first?.name
+    }
+
+    private static func corner(among streets: [(road: Road, meters: Double)], withinMeters meters: Double) -> String? {
+        let touching = streets.filter { $0.meters <= meters && !$0.road.isPath }.map(\.road)
+        guard let first = touching.first, let second = touching.first(where: { $0.name.base != first.name.base }) else {
+            return nil
+        }
+        return "\(first.displayName) & \(second.displayName)"
     }
 
     /// The places that hold a point or stand at it, the smallest first, and then the nearest.

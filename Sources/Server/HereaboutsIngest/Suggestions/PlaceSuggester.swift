@@ -47,11 +47,17 @@ package final class PlaceSuggester: Sendable {
         return try locator(on: map).locate(title: title, text: texts.joined(separator: "\n")).map(Suggestion.init)
     }
 
-    /// Throws unless an editor's words are fit to be learned as a name. An address is not: it may be somebody's home.
+    /// Throws unless an editor's words are fit to be learned as a name. An address is not: it may be somebody's home. Nor
+    /// is a neighbourhood, which every story that mentions it would then be drawn to.
     package func name(from words: String) throws -> NameToLearn {
         let name = try NameToLearn(words)
+        guard let gazetteer = try site.maps.current()?.gazetteer() else { return name }
+        guard !gazetteer.isLocality(named: name.text) else {
+            let problem = "a town or a neighbourhood is too wide to be remembered as one place. Clear the name"
+            throw FieldError(problem, field: "name")
+        }
         guard name.text.contains(where: \.isNumber) else { return name }
-        let match = try site.maps.current()?.gazetteer().geocode(name.text).first
+        let match = try gazetteer.geocode(name.text).first
         if match?.kind == .address { throw FieldError(NameToLearn.houseNumberProblem, field: "name") }
         return name
     }

@@ -90,7 +90,8 @@ final class ExtractReader {
             .cancelled(name)
         case .notPBF:
             MapError(
-                .badExtract, "\(name) is not an OpenStreetMap extract in PBF format. Use a file ending in .osm.pbf")
+                .badExtract,
+                "\(name) is not an OpenStreetMap extract in PBF format. Download one, whose name ends in .osm.pbf")
         case .damaged:
             MapError(.badExtract, "\(name) is damaged or cut off (\(cause)). Download it again")
         case .history:

@@ -9,6 +9,10 @@ package struct TakedownStore {
 
     package func storyIDs() throws -> [String] { try connection.fetchStrings("SELECT story_id FROM takedowns") }
 
+    package func contains(storyID: String) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM takedowns WHERE story_id = ?", [storyID])
+    }
+
     func hasAny() throws -> Bool { try connection.hasRow("SELECT 1 FROM takedowns LIMIT 1") }
 
     func record(storyID: String, revision: Int) throws {

@@ -3,7 +3,7 @@ import HereaboutsGeo
 import HereaboutsText
 
 /// A box of latitudes and longitudes, in degrees. A box whose west is greater than its east crosses the antimeridian.
-package struct CoordinateBounds: Sendable, JSONConvertible {
+package struct CoordinateBounds: Hashable, Sendable, JSONConvertible {
     /// The longitude of the antimeridian.
     package static let largestLongitude = 180.0
     /// The latitude of a pole.
@@ -39,6 +39,10 @@ package struct CoordinateBounds: Sendable, JSONConvertible {
     /// One range, or two if the box crosses the antimeridian.
     package var longitudes: [ClosedRange<Double>] {
         west <= east ? [west...east] : [west...Self.largestLongitude, -Self.largestLongitude...east]
+    }
+
+    package func contains(_ point: Coordinate) -> Bool {
+        latitudes.contains(point.latitude) && longitudes.contains { $0.contains(point.longitude) }
     }
 
     /// The edges in the order of a GeoJSON bounding box.

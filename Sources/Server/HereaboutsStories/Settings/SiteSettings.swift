@@ -33,8 +33,8 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// column and row of each image. Empty means no provider, and so no request to another host.
     package var baseMapURLTemplate = ""
     /// The credit that the map's maker asks for, and the page that it links to.
-    var mapCredit = ""
-    var mapCreditLink = ""
+    package internal(set) var mapCredit = ""
+    package internal(set) var mapCreditLink = ""
     /// Whether an admin has chosen to draw no streets from the local map.
     var hidesLocalMap = false
 

@@ -33,7 +33,7 @@ package enum UploadKind: CaseIterable, Sendable {
 
     /// The name of the upload that an address points to, or nil if it points to none. Its host is ignored, since a
     /// site's address can change.
-    func name(in url: URL?) -> String? {
+    package func name(in url: URL?) -> String? {
         guard let text = url?.absoluteString, let prefix = text.firstRange(of: pathPrefix),
             let name = text[prefix.upperBound...].prefixMatch(of: /[0-9a-f]{32}\.[a-z0-9]{3}/)
         else { return nil }

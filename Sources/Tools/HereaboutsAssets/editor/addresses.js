@@ -1,6 +1,7 @@
 // Where the server is, for this browser and for the public. A proxy may serve it under a path, such as /places/, so no
 // script of the editor writes an address that starts with a slash.
 import { session } from "./session.js";
+import { storyPath } from "./story-path.js";
 
 /** The folder that the editor's page is in. */
 export const SERVER_ROOT = new URL(".", location.href);
@@ -29,13 +30,11 @@ export function isPublicAddressLocal() {
 }
 
 /**
- * The path of a story's page on the public site. A browser would take the ids "." and ".." for folders, so they get a
- * "~" in front, and so does any id that starts with one.
+ * The path of a story's page on the public site.
  * @param {string} id
  */
 export function publicStoryPath(id) {
-  const needsTilde = id === "." || id === ".." || id.startsWith("~");
-  return `stories/${needsTilde ? "~" : ""}${encodeURIComponent(id)}`;
+  return `stories/${storyPath(id)}`;
 }
 
 /**

@@ -4,11 +4,13 @@ import { showToast } from "./dialogs.js";
 import { showSideEffects, showSkipped } from "./side-effects.js";
 import { undoChange } from "./undo.js";
 
+/** @typedef {{index: number, item?: ReviewItem}} Selection */
+
 /**
  * A decision that can be undone.
  * @typedef {object} ReviewDecision
  * @property {number} revision The number under which the server recorded it.
- * @property {number} index The index that its item had.
+ * @property {Selection} selection What was selected when it was made.
  */
 
 /** The status with which the server refuses a field. The queue has not changed then. */
@@ -30,9 +32,9 @@ export class ReviewDecisions {
 
   /**
    * @param {object} page
-   * @param {() => number} page.selectedIndex
+   * @param {() => Selection} page.selection
    * @param {() => Promise<void>} page.afterDecision
-   * @param {(index: number) => Promise<void>} page.afterUndo Is given the index that the undone item had.
+   * @param {(selection: Selection) => Promise<void>} page.afterUndo Is given what was selected before the decision.
    */
   constructor(page) {
     this.#page = page;
@@ -72,14 +74,14 @@ export class ReviewDecisions {
       const isUndone = await undoChange(decision.revision);
       if (!isUndone) return;
       this.#undoStack = this.#undoStack.filter((other) => other !== decision);
-      await this.#page.afterUndo(decision.index);
+      await this.#page.afterUndo(decision.selection);
     });
   }
 
   /** @param {SideEffects & {summary: string, revision?: number}} answer It has no revision if nothing was changed. */
   async #report(answer) {
     if (answer.revision) {
-      const decision = { revision: answer.revision, index: this.#page.selectedIndex() };
+      const decision = { revision: answer.revision, selection: this.#page.selection() };
       this.#undoStack.push(decision);
       showToast(`${answer.summary}.`, () => this.undo(decision));
     }

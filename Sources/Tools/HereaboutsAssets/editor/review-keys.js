@@ -53,7 +53,11 @@ export function listenForShortcuts(commands, signal) {
     const key = event.key.toLowerCase();
     const target = /** @type {Element} */ (event.target);
     // Escape is not among `shortcuts`, because it must also work in a field, where they are ignored.
-    if (key === "escape" && !target.closest("dialog")) commands.focusList();
+    if (key === "escape" && !target.closest("dialog")) {
+      // The browser would also empty a search box, and the list would go on showing what that had found.
+      event.preventDefault();
+      commands.focusList();
+    }
 
     const shortcut = shortcuts.get(key);
     const hasModifier = event.ctrlKey || event.metaKey || event.altKey;

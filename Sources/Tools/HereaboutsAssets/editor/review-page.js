@@ -63,9 +63,9 @@ class ReviewPage {
 
   #filters;
   #decisions = new ReviewDecisions({
-    selectedIndex: () => this.#selectedIndex,
+    selection: () => ({ index: this.#selectedIndex, item: this.#selectedItem }),
     afterDecision: () => this.#loadQueue().then(() => this.#focusList()),
-    afterUndo: (index) => this.#reloadAndSelect(index),
+    afterUndo: (selection) => this.#reloadAndReturnTo(selection),
   });
   #notices = h("div", { class: "stack" });
   #list = h("ul", { class: "list queue", role: "listbox", tabindex: 0, "aria-label": "Rows to review" });
@@ -158,6 +158,16 @@ class ReviewPage {
   async #reloadWhileServerWorks() {
     if (this.#decisions.isBusy || this.#pendingLoad) return;
     if (this.#isServerWorking) await this.#loadQueue({ isInBackground: true });
+  }
+
+  /**
+   * An item may come back at another index, as when undoing its lesson has changed the suggestions.
+   * @param {import("./review-decisions.js").Selection} selection
+   */
+  async #reloadAndReturnTo({ index, item }) {
+    await this.#reloadAndSelect(index);
+    const newIndex = this.#items.findIndex((other) => isSameItem(other, item));
+    if (newIndex >= 0) this.#select(newIndex);
   }
 
   /** @param {number} index */

@@ -39,7 +39,7 @@ export class HomeAreaEditor {
     const buttons = row(
       button("Use this view as the home area", () => this.#setArea(circleInView(this.#map))),
       button("Have no home area", () => this.#setArea(undefined), { class: "quiet" }),
-      small("An imported row outside it waits on the Review page."),
+      small("Then save the settings. An imported row outside the area waits on the Review page."),
     );
     this.elements = [this.#mapHolder, buttons];
     this.area = storedArea;

@@ -11,6 +11,10 @@ export const CLOSEST_ZOOM = 19;
 const WORLD_CENTER = [25, 0];
 const FIT_PADDING_PIXELS = 36;
 const PIN_PIXELS = 30;
+/** More pins than this make a phone slow. */
+const MOST_PLACES_MARKED = 500;
+/** Leaflet stacks pins by their position on the screen, plus an offset. This one is more than any screen's height. */
+export const ABOVE_OTHER_PINS = 10_000;
 
 /**
  * Makes a map that fills an element. It has no view, and so asks for no streets, until the caller gives it one.
@@ -53,7 +57,8 @@ export function addBaseMap(map, options = {}) {
   // With `bounds`, Leaflet asks for no tile outside the map.
   const bounds = isOwn ? L.latLngBounds(toLatLng(southWest), toLatLng(northEast)) : undefined;
   const address = isOwn ? siteAddress(tiles) : tiles;
-  return L.tileLayer(address, { maxZoom: CLOSEST_ZOOM, bounds, className: "streets", ...options }).addTo(map);
+  const zooms = { maxZoom: CLOSEST_ZOOM, maxNativeZoom: baseMap.closest_zoom };
+  return L.tileLayer(address, { ...zooms, bounds, className: "streets", ...options }).addTo(map);
 }
 
 /**
@@ -101,6 +106,25 @@ export function outline(place) {
   const style = { className: "outline", interactive: false };
   if (place.polygons) return L.polygon(toPolygonLatLngs(place.polygons), style);
   return L.circle(toLatLng(place), { ...style, radius: place.radius });
+}
+
+/**
+ * Shows one story's places, with their outlines. They are numbered if there are several, and a tour's are joined.
+ * @param {LeafletMap} map
+ * @param {Story} story
+ * @returns {LeafletLayer[]} The pin of each place.
+ */
+export function markPlaces(map, story) {
+  const places = story.places.slice(0, MOST_PLACES_MARKED);
+  fitToPlaces(map, places);
+  if (story.tour) L.polyline(places.map(toLatLng), { className: "route", interactive: false }).addTo(map);
+
+  return places.map((place, index) => {
+    if (!story.tour) outline(place).addTo(map);
+    const text = places.length > 1 ? index + 1 : undefined;
+    const marker = pin(place, { label: place.title ?? story.title, text, className: "chosen" });
+    return marker.setZIndexOffset(ABOVE_OTHER_PINS).addTo(map);
+  });
 }
 
 /**

@@ -6,7 +6,13 @@ type PublicSite = {
   /** Where a map opens if nothing else says. */
   start?: Point & { radius?: number };
   /** The streets under the pins. `tiles` has {z}, {x} and {y}. Only the site's own base map has corners. */
-  base_map?: { tiles: string; south_west?: Point; north_east?: Point };
+  base_map?: {
+    tiles: string;
+    south_west?: Point;
+    north_east?: Point;
+    /** On a plain file host, the highest zoom that has tiles. */
+    closest_zoom?: number;
+  };
   /** What must be shown on every map. */
   credits: { text: string; link?: string }[];
   /** Whether there is a file of streets, in which a typed address can be found. */
@@ -17,6 +23,21 @@ type PublicSite = {
 
 /** A story as its own page has it. Its `image` and `audio` are on this site, unlike those in a tile. */
 type PageStory = Story;
+
+/** A story as the index gives it. Times are in seconds since 1970. */
+type Brief = {
+  id: string;
+  title: string;
+  blurb?: string;
+  /** The name of its photo. */
+  photo?: string;
+  topics?: string[];
+  published?: number;
+  end?: number;
+  tour?: boolean;
+  /** The latitude, the longitude and the radius in metres of each place. */
+  circles: number[][];
+};
 
 type PageData = {
   /** The way from this page to the site's root, such as "../". */

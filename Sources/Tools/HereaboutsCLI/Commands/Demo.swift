@@ -9,10 +9,11 @@ import HereaboutsWire
 
 /// `hereabouts demo`: simulates a built-in trip past built-in landmarks, to show a newcomer what the project does.
 ///
-/// The package can be built with or without its server. With it (the flag `SERVER`), `withLocalServer` and
-/// `runDealDemo` come from the `Server` folder. Without it, the stubs in this file are used.
+/// The package can be built with or without its server. With it (the flag `SERVER`), `withLocalServer`, `writeSite`
+/// and `runDealDemo` come from the `Server` folder. Without it, the stubs in this file are used.
 struct Demo: Command {
     private static let defaultReportPath = "hereabouts-demo.html"
+    private static let siteFolderName = "hereabouts-demo-site"
 
     static let help = Help(
         name: "demo",
@@ -21,6 +22,7 @@ struct Demo: Command {
         details: """
             Prints what a reader would be told and what is held back, compares that with the HERE app, and writes a
             report, to \(defaultReportPath) unless --report says otherwise. The landmarks and the trip are built in.
+            It also writes their public site, with a tour, to \(siteFolderName) beside the report.
             """,
         options: [Simulate.reportOption, Simulate.seedOption],
         examples: ["hereabouts demo", "hereabouts demo --seed 2 --report philly.html"])
@@ -62,6 +64,8 @@ struct Demo: Command {
         // assume that actor.
         lines += try MainActor.assumeIsolated { try runDealDemo() }
         lines.append("Open \(reportPath) for the map.")
+        let tourFile = try Self.builtInFile(named: "tour.csv", contents: hereabouts_demo_tour())
+        lines += try writeSite(of: [placesFile, tourFile], to: Self.siteFolder(besideReport: reportPath))
         try Console.print(lines: lines)
     }
 
@@ -73,7 +77,15 @@ struct Demo: Command {
 
         /// With no server there is no deal to describe.
         private func runDealDemo() throws -> [String] { [] }
+
+        /// Nor is there a public site.
+        private func writeSite(of files: [TextFile], to folder: String) throws -> [String] { [] }
     #endif
+
+    private static func siteFolder(besideReport path: String) -> String {
+        let reportFolder = (path as NSString).deletingLastPathComponent
+        return (reportFolder as NSString).appendingPathComponent(siteFolderName)
+    }
 
     private static func introduction(to comparison: Comparison, landmarkCount: Int) -> [String] {
         // There is one run for each trip, and the demo has only one trip.

@@ -2,9 +2,11 @@ import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
 import HereaboutsIngest
+import HereaboutsPages
 import HereaboutsService
 import HereaboutsSite
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
 
 extension Demo {
@@ -24,6 +26,25 @@ extension Demo {
             defer { server.stop() }
             return try body(URL(string: "http://127.0.0.1:\(server.port)"))
         }
+    }
+
+    /// Writes the public site of some files of places, and returns the lines that say how to see it.
+    func writeSite(of files: [TextFile], to folder: String) throws -> [String] {
+        let appearance: JSONValue = [
+            "name": "Philadelphia on Foot", "time_zone": "America/New_York",
+            "tagline": "Landmarks from the Delaware to Boathouse Row, and a tour of Old City.",
+        ]
+        let report = try FileManager.default.withScratchFolder(prefix: "hereabouts-demo") { dataFolder in
+            let database = try Database(folder: dataFolder)
+            try database.edit(at: Date()) { _ = try $0.save(SiteSettings(JSONFields(appearance))) }
+            for file in files { try Self.publish(file, in: database) }
+            return try StaticSite.write(Site(database: database), to: folder, fetchesPhotos: false)
+        }
+        guard report != nil else { return ["No site was written, since \(folder) has an index.html of its own."] }
+        return [
+            "\(folder) is a paper's public site, with a tour. To see it at http://localhost:8000, run:",
+            "    python3 -m http.server --bind 127.0.0.1 --directory \(folder)",
+        ]
     }
 
     /// Imports a file of places as published stories, since phones are not sent drafts.

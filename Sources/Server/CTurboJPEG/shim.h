@@ -1,0 +1,2 @@
+// libjpeg-turbo, which makes small copies of photos for the public site.
+#include <turbojpeg.h>

@@ -1,0 +1,86 @@
+import Foundation
+import HereaboutsCartography
+import HereaboutsFetch
+import HereaboutsModel
+import HereaboutsSite
+import HereaboutsStories
+import Synchronization
+
+/// The photos of public stories. The server fetches those that are on other hosts, so that a reader's browser reaches
+/// none of them.
+package final class PhotoLibrary: Sendable {
+    /// One image of a story, in one size.
+    package struct Wanted: Hashable, Sendable {
+        let image: URL
+        let size: Photo.Size
+    }
+
+    private enum Outcome {
+        case loaded(Photo)
+        case failed(at: Date)
+
+        var byteCount: Int {
+            guard case .loaded(let photo) = self else { return 0 }
+            return photo.bytes.count
+        }
+    }
+
+    private static let largestPhotoBytes = 10 << 20
+    private static let fetchTimeoutSeconds = 10.0
+    private static let largestCacheBytes = 64_000_000
+    private static let entryOverheadBytes = 1000
+    /// A host that failed is not asked for the same photo again for this long.
+    private static let retrySeconds = 300.0
+
+    private let site: Site
+    private let outcomes = Mutex(
+        BoundedCache<Wanted, Outcome>(largestCost: largestCacheBytes) { $0.byteCount + entryOverheadBytes })
+
+    package init(site: Site) {
+        self.site = site
+    }
+
+    /// Nil unless a public story has a photo of that name. So nobody can have the server fetch any other address.
+    package func publicPhoto(named name: String, ofStory segment: String) throws -> Wanted? {
+        let story = try site.database.read { try $0.publicStories.story(atSegment: segment, at: site.now()) }
+        return story.map(Self.photos)?.first { Photo.name(of: $0.image, size: $0.size) == name }
+    }
+
+    /// Nil if it cannot be fetched, or is no picture.
+    package func load(_ wanted: Wanted) throws -> Photo? {
+        switch outcomes.withLock({ $0.value(for: wanted) }) {
+        case .loaded(let photo): return photo
+        case .failed(let time) where abs(site.now().timeIntervalSince(time)) < Self.retrySeconds: return nil
+        default: break
+        }
+
+        let photo = (try upload(at: wanted.image) ?? fetch(wanted.image))?.shrunk(to: wanted.size)
+        let outcome = photo.map(Outcome.loaded) ?? .failed(at: site.now())
+        outcomes.withLock { $0.insert(outcome, for: wanted) }
+        return photo
+    }
+
+    static func photos(of story: Story) -> [Wanted] {
+        let images = ([story.image] + story.places.map(\.image)).compactMap(\.self)
+        return images.flatMap { image in Photo.Size.allCases.map { Wanted(image: image, size: $0) } }
+    }
+
+    /// Nil unless the address is that of an image that was uploaded to this site.
+    func upload(at address: URL) throws -> Photo? {
+        guard let name = UploadKind.image.name(in: address) else { return nil }
+        do {
+            return Photo(try site.database.read { try $0.images.image(named: name) }.bytes)
+        } catch StoryError.uploadNotFound {
+            return nil
+        }
+    }
+
+    private func fetch(_ address: URL) -> Photo? {
+        var fetcher = Fetcher()
+        fetcher.largestBodyBytes = Self.largestPhotoBytes
+        fetcher.timeoutSeconds = Self.fetchTimeoutSeconds
+        fetcher.allowsPrivateAddresses = site.tiles.snapshot.settings.allowsPrivateFetches
+        guard let answer = try? fetcher.fetch(address), answer.status == 200 else { return nil }
+        return Photo(Array(answer.body))
+    }
+}

@@ -1,0 +1,54 @@
+// One story in a list. `Renderer+FrontPage.swift` writes the same elements.
+import { h } from "../editor/dom.js";
+import { SECOND_MS } from "../editor/timers.js";
+import { isYoungerThan } from "./nearness.js";
+import { formatDate, formatDistance, say, siteAddress } from "./page.js";
+import { smallPhotoPath, storyPath } from "./paths.js";
+import { NEW_MS } from "./story-pins.js";
+
+const PHOTO_PIXELS = 96;
+
+/**
+ * @param {Brief} story
+ * @param {object} options
+ * @param {number} [options.meters] Its distance from the reader. The card then has no photo, since fetching the photos of
+ *   the nearest stories would show the server where the reader is.
+ * @param {string} [options.kicker] The words above the title, in place of its topic.
+ * @param {() => void} [options.onShow] Adds a button that shows its place.
+ */
+export function card(story, { meters, kicker, onShow }) {
+  const topic = kicker ?? (story.tour ? say("story.tour") : story.topics?.[0]);
+  const isNew = isYoungerThan(NEW_MS, story);
+  const showLabel = say("card.showOnMapLabel", { title: story.title });
+  const text = h(
+    "div",
+    {},
+    (topic || isNew) && h("p", { class: "kicker" }, isNew && h("span", { class: "badge" }, say("card.new")), topic),
+    h("h3", {}, h("a", { href: siteAddress(`stories/${storyPath(story.id)}`) }, story.title)),
+    h("p", { class: "blurb" }, story.blurb),
+    h(
+      "p",
+      { class: "facts" },
+      meters !== undefined && h("strong", {}, describeDistance(meters)),
+      story.published !== undefined && time(new Date(story.published * SECOND_MS)),
+      onShow && h("button", { type: "button", "aria-label": showLabel, onclick: onShow }, say("card.showOnMap")),
+    ),
+  );
+  return h("li", { class: "card" }, text, meters === undefined && story.photo && photo(story));
+}
+
+/** @param {number} meters */
+function describeDistance(meters) {
+  return meters === 0 ? say("card.inside") : say("card.away", { distance: formatDistance(meters) });
+}
+
+/** @param {Date} date */
+function time(date) {
+  return h("time", { datetime: date.toISOString() }, formatDate(date));
+}
+
+/** @param {Brief} story */
+function photo(story) {
+  const source = siteAddress(smallPhotoPath(story));
+  return h("img", { loading: "lazy", src: source, alt: "", width: PHOTO_PIXELS, height: PHOTO_PIXELS });
+}

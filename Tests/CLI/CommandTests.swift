@@ -198,6 +198,9 @@ import Testing
         #expect(output.contains("Held: the reader is in a vehicle."))
         #expect(output.contains("\nhere "))
         #expect(try emptyFolder.read("hereabouts-demo.html").hasPrefix("<!doctype html>"))
+        #if SERVER
+            #expect(try emptyFolder.read("hereabouts-demo-site/stories/old-city/index.html").contains(#"id="stop-8""#))
+        #endif
     }
 
     // MARK: Fixtures

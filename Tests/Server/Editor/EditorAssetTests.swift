@@ -52,6 +52,6 @@ import Testing
 
     @Test func theReadersPageCanBeFramedByAnySite() throws {
         let policy = try #require(server.get("/reader").headers["content-security-policy"])
-        #expect(policy.contains("frame-ancestors *"))
+        #expect(!policy.contains("frame-ancestors"))
     }
 }

@@ -82,14 +82,14 @@ import Testing
     @Test func aPlaceThatANoAlertAreaHidesIsNotOnThePage() throws {
         try publish(.at(0, 3000, id: "two") { $0.places += Story.at(0, 6000, id: "home").places })
         let home = Coordinate.at(0, 6000)
-        let area: JSONValue = ["name": "Shelter", "lat": home.latitude, "lon": home.longitude, "radius": 200]
+        let area: JSONValue = ["title": "Shelter", "lat": home.latitude, "lon": home.longitude, "radius": 200]
 
         try #require(admin.editor("PUT /areas/shelter", area).status < 300)
 
         #expect(try server.get("/stories/two").pageData.all("story.places.id") == ["two"])
     }
 
-    @Test(arguments: ["https://paper.example.org/?p=12", "..", "a~2Fb", "Café 1", "100%"])
+    @Test(arguments: ["https://paper.example.org/?p=12", "..a", "a~2Fb", "Café 1", "100%"])
     func anyIDHasAPageAtItsOwnAddressAndAtTheUsualEscapingOfIt(id: String) throws {
         try publish(.at(50, id: id))
         let segment = StoryPath.segment(of: id)

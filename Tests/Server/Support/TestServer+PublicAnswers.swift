@@ -34,7 +34,12 @@ extension TestServer {
     }
 
     /// What the public site's scripts are told of the site.
-    var publicSettings: JSONValue { get throws { try get("/walk").pageData["site"] ?? .null } }
+    var publicSettings: JSONValue {
+        get throws {
+            try site.refresh()
+            return try get("/walk").pageData["site"] ?? .null
+        }
+    }
 
     /// Whether any public route shows some text.
     func shows(_ text: String) throws -> Bool {

@@ -6,6 +6,11 @@ import HereaboutsText
 // to a crawler. `front-page.js` then takes the list over.
 extension Renderer {
     private static let storiesOnFrontPage = 20
+    private static let frontPageModules = [
+        "editor/story-path.js", "editor/timers.js", "site/addresses.js", "site/cards.js", "site/common.js",
+        "site/first-view.js", "site/nearness.js", "site/offline.js", "site/paths.js", "site/reader-point.js",
+        "site/story-index.js", "site/story-map.js", "site/story-pins.js", "site/text-search.js", "site/topic-chips.js",
+    ]
 
     func frontPage(as resource: SiteResource, topic: String?) throws -> SiteDocument {
         let root = root(of: resource)
@@ -15,6 +20,7 @@ extension Renderer {
         let emptyNote: Markup = "<p class=\"note\">\(words["front.empty"])</p>"
 
         var page = Page(resource: resource, description: tagline, script: "front-page")
+        page.modules = Self.frontPageModules
         // Anyone can put any words in the address. They become the page's title only if a story has that topic.
         page.title = cards.isEmpty ? nil : topic
         page.head = "\(feedLink(topic: page.title))\(oEmbedLink(to: .home(topic: page.title)))"

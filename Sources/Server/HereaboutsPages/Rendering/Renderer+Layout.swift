@@ -14,6 +14,8 @@ struct Page {
     var previewImage: String?
     /// A name in assets/site, without ".js". The page's `<body>` has it as its class too.
     var script: String
+    /// Further modules that the script will import, as paths under assets.
+    var modules: [String] = []
     var hasWalkStyles = false
     /// Further elements for the `<head>`.
     var head: Markup?
@@ -71,7 +73,8 @@ extension Renderer {
 
             """
         var document = SiteDocument(html.bytes, mediaType: MediaType.html)
-        document.securityPolicy = "\(securityPolicy); frame-ancestors \(page.resource == .reader ? "*" : "'self'")"
+        // Any page may frame `/reader`. "frame-ancestors *" would refuse those with no host, such as an editor's preview.
+        document.securityPolicy = securityPolicy + (page.resource == .reader ? "" : "; frame-ancestors 'self'")
         return document
     }
 
@@ -122,7 +125,8 @@ extension Renderer {
     }
 
     private func links(of page: Page, root: String) -> Markup {
-        let modules: [Markup] = Self.commonModules.map { "<link rel=\"modulepreload\" href=\"\(root)assets/\($0)\">" }
+        let paths = Self.commonModules + page.modules
+        let modules: [Markup] = paths.map { "<link rel=\"modulepreload\" href=\"\(root)assets/\($0)\">" }
         let walkStyles: Markup = "<link rel=\"stylesheet\" href=\"\(root)assets/site/walk.css\">"
         return """
             <meta name="theme-color" content="\(theme.brandHex)">

@@ -1,12 +1,17 @@
 // Where a map of many stories opens, and how it is kept up to date.
-import { LARGEST_LATITUDE, LARGEST_LONGITUDE } from "../editor/geometry.js";
+import { LARGEST_LATITUDE, LARGEST_LONGITUDE, toLatLng } from "../editor/geometry.js";
 import { MINUTE_MS } from "../editor/timers.js";
-import { fitToPlaces, NEIGHBORHOOD_ZOOM } from "./map.js";
+import { fitToPlaces, NEIGHBORHOOD_ZOOM, STREET_ZOOM } from "./map.js";
+import { placesOf } from "./nearness.js";
 
 /** How soon an open page drops a story that has been withdrawn or has ended, and shows a correction. */
 const RECHECK_INTERVAL_MS = MINUTE_MS;
 /** This share of the stories at each edge is left out of the first view, so that a few far ones do not widen it. */
 const OUTLYING_SHARE = 0.03;
+/** Fewer stories than this are all shown. */
+const MANY_STORIES = 60;
+/** With more, this share of their box may be cut off at each edge. */
+const CROPPED_SHARE = 0.08;
 
 /**
  * Gives the map the view that the page's address asks for, as in ?lat=39.95&lon=-75.16&zoom=15.
@@ -28,16 +33,19 @@ export function showViewInAddress(map) {
  * @param {Brief[]} stories
  */
 export function showMostOf(map, stories) {
-  if (stories.length === 0) {
-    fitToPlaces(map, []);
+  if (stories.length < MANY_STORIES) {
+    fitToPlaces(map, stories.flatMap(placesOf));
     return;
   }
   const [south, north] = middleRange(stories.map((story) => story.circles[0][0]));
   const [west, east] = middleRange(stories.map((story) => story.circles[0][1]));
-  fitToPlaces(map, [
+  const corners = [
     { lat: south, lon: west },
     { lat: north, lon: east },
-  ]);
+  ];
+  // A view that held them all could be twice as wide as they are. It is better to lose a few at the edges.
+  const bounds = L.latLngBounds(corners.map(toLatLng)).pad(-CROPPED_SHARE);
+  map.fitBounds(bounds, { maxZoom: STREET_ZOOM, animate: false });
 }
 
 /**

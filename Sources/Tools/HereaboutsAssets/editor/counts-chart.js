@@ -1,5 +1,6 @@
 // The bar charts of each day's counts, in apps and on the public site, for the Counts page and a story's page.
 import { h, svg } from "./dom.js";
+import { pluralize } from "./text.js";
 import { softText } from "./widgets.js";
 
 // The chart's layout, in pixels from its top left corner.
@@ -64,8 +65,8 @@ export function countsChart(days, series, width) {
 
   const axisTop = roundedAxisTop(days, series);
   const dayWidth = (width - PLOT_LEFT) / days.length;
-  const backText = `${backTotal.toLocaleString()} ${series.back}`;
-  const frontText = `${frontTotal.toLocaleString()} ${series.front}`;
+  const backText = countText(backTotal, series.back);
+  const frontText = countText(frontTotal, series.front);
   const summary = `${backText} and ${frontText} in ${days.length} days`;
   const chart = svg(
     "svg",
@@ -77,6 +78,15 @@ export function countsChart(days, series, width) {
   );
   const openRate = series === APP_SERIES ? ` (${formatOpenRate(frontTotal, backTotal)})` : "";
   return [legend(backText, frontText + openRate), chart];
+}
+
+/**
+ * Such as "1 view" or "2 shown".
+ * @param {number} count
+ * @param {keyof Totals} key
+ */
+function countText(count, key) {
+  return pluralize(count, key.replace(/s$/, ""), key);
 }
 
 /**
@@ -146,7 +156,7 @@ function dayBars(day, { back, front }, index, dayWidth, axisTop) {
   }
 
   const bars = [bar(day[back], "chart-back"), bar(day[front], "chart-front")];
-  const tooltip = svg("title", {}, `${dateLabel(day)}: ${day[back]} ${back}, ${day[front]} ${front}`);
+  const tooltip = svg("title", {}, `${dateLabel(day)}: ${countText(day[back], back)}, ${countText(day[front], front)}`);
   return svg("g", {}, tooltip, day[front] > day[back] ? bars.toReversed() : bars);
 }
 

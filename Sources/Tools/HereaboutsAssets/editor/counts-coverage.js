@@ -1,4 +1,6 @@
 // The part of the Counts page that shows how many live stories each part of town has, as a map and as a list.
+//
+// `L` is the global of Leaflet, the map library.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { row } from "./layout.js";
@@ -41,10 +43,11 @@ export async function showCoverage(holder, signal) {
   const map = createMap(mapHolder, session.site, signal);
   // The wheel scrolls the page, of which the map is only a part.
   map.scrollWheelZoom.disable();
-  const rows = districts.map((district) => districtCells(district, map, drawDistrict(district, map)));
+  const outlines = districts.map((district) => drawDistrict(district, map));
+  const rows = districts.map((district, index) => districtCells(district, map, outlines[index]));
   panes.append(table([isGrid ? "Square" : "Neighbourhood", "Live stories"], rows));
   map.invalidateSize();
-  fitToPlaces(map, districts);
+  map.fitBounds(L.featureGroup(outlines).getBounds(), { animate: false });
 }
 
 /**

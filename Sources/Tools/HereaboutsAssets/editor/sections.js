@@ -73,7 +73,7 @@ const SECTIONS = [
   },
   {
     name: "images",
-    label: "Images and audio",
+    label: "Images, audio",
     role: "editor",
     icon: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15.5 9h.01",
     show: showImagesPage,

@@ -4,7 +4,7 @@
 import { h, setChildren } from "./dom.js";
 import { metersBetween, toLatLng } from "./geometry.js";
 import { COLORS, marker } from "./map-layers.js";
-import { pluralize } from "./text.js";
+import { joinPresent, pluralize } from "./text.js";
 import { small } from "./widgets.js";
 
 /** An easy walk, at 4.5 km/h. */
@@ -62,6 +62,7 @@ function formatLength(meters) {
 /** @param {number} meters */
 function formatWalkingTime(meters) {
   const minutes = Math.max(Math.round(meters / METERS_PER_MINUTE), 1);
-  if (minutes < MINUTES_PER_HOUR) return `${minutes} min`;
-  return `${Math.floor(minutes / MINUTES_PER_HOUR)} h ${minutes % MINUTES_PER_HOUR} min`;
+  const hours = Math.floor(minutes / MINUTES_PER_HOUR);
+  const minutesOver = minutes % MINUTES_PER_HOUR;
+  return joinPresent([hours > 0 && `${hours} h`, minutesOver > 0 && `${minutesOver} min`], " ");
 }

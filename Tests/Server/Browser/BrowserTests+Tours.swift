@@ -88,12 +88,9 @@ extension BrowserTests {
         #expect(try browser.count("dialog .notice") == 0)
         try browser.retakeScreenshot("share")
 
-        let embed = try browser.evaluate(
-            """
-            ((frame) => [frame.src, frame.title])(new DOMParser()
-              .parseFromString(document.querySelector('[name=embed_code]').value, 'text/html').querySelector('iframe'))
-            """)
-        #expect(embed == ["https://example.org/places/reader?story=\(id)", Self.tourTitle].json)
+        let embed = try #require(try browser.value(of: "[name=embed_code]"))
+        #expect(embed.hasPrefix("<iframe src=\"https://example.org/places/reader?story=\(id)\" "))
+        #expect(embed.contains(#" title="Old City&#39;s &#34;lost&#34; corners &#38; &#60;courts&#62;" "#))
 
         // A headless browser has no print view, so the page is shown as it would be printed.
         try browser.evaluate("window.print = () => {}")
@@ -122,9 +119,10 @@ extension BrowserTests {
         #expect(Set(withCookie) == ["places/editor/api", "places/v1/stories"])
     }
 
-    @Test func anAdminSetsTheSitesAppearanceAndSharesATopic() throws {
+    @Test func anAdminSetsTheSitesAppearanceAndSharesATopicAndAStory() throws {
         let admin = try signInAsAdmin()
-        try admin("POST /v1/stories", Story.at(0) { $0.categories = ["food & drink"] }.json)
+        let story = Story.at(0, id: "~café/1") { $0.categories = ["food & drink"] }
+        try admin("POST /v1/stories", story.json + ["status": "published"])
 
         try goToEditorPage("settings/appearance")
         try browser.fill("tagline", with: "Street by street")
@@ -144,6 +142,12 @@ extension BrowserTests {
         try browser.set("[name=topic]", to: "food & drink")
         try browser.see("The site has no public address")
         #expect(try browser.value(of: "[name=share_link]") == server.address + "/?topic=food%20%26%20drink")
+
+        try goToEditorPage("stories/~caf%C3%A9%2F1")
+        try browser.see("Edit the story")
+        try browser.click("Share")
+        let link = try #require(try browser.value(of: "dialog [name=share_link]"))
+        #expect(try server.get(link.replacing(server.address, with: "")).text.contains(story.title))
     }
 
     @Test func countsComparesWithThePeriodBeforeAndMapsWhereStoriesAreFew() throws {

@@ -30,14 +30,6 @@ export function isPublicAddressLocal() {
 }
 
 /**
- * The path of a story's page on the public site.
- * @param {string} id
- */
-export function publicStoryPath(id) {
-  return `stories/${storyPath(id)}`;
-}
-
-/**
  * @param {string} root
  * @param {string} path
  */

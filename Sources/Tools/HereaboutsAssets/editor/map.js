@@ -1,7 +1,7 @@
-// Makes a Leaflet map, with or without a base map, for the editor's pages and the reader's.
+// Makes a Leaflet map, with or without a base map, for the editor's pages.
 //
 // The base map is the picture of streets, which the server draws from its local map, unless an admin has chosen a
-// provider or none. The reader's page is the public map of the stories. `L` is Leaflet's global object.
+// provider or none. `L` is Leaflet's global object.
 import { serverAddress } from "./addresses.js";
 import { h } from "./dom.js";
 import { circleBounds, toLatLng, toPoint } from "./geometry.js";
@@ -102,14 +102,11 @@ export function onPointPicked(map, onPick) {
  * @param {Site} site
  */
 function setFirstView(map, site) {
-  // `home` is the circle that the site covers, if an admin has set one. `start` is the position of some published
-  // story, which the server gives only to the reader's page.
+  // `home` is the circle that the site covers, if an admin has set one.
   if (lastView) {
     map.setView(lastView.center, lastView.zoom);
   } else if (site.home) {
     fitToPlaces(map, [site.home]);
-  } else if (site.start) {
-    map.setView(toLatLng(site.start), NEIGHBORHOOD_ZOOM);
   } else if (site.own_base_map) {
     map.fitBounds(boundsOf(site.own_base_map), { animate: false });
   } else {

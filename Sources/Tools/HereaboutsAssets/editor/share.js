@@ -1,10 +1,11 @@
 // Shares a story, a topic or the whole map: its link, a QR code for a poster, and the code that embeds it.
-import { isPublicAddressLocal, publicAddress, publicStoryPath } from "./addresses.js";
+import { isPublicAddressLocal, publicAddress } from "./addresses.js";
 import { copyableText, showDialog } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { choicesFromValues, field, fieldGroup, select } from "./fields.js";
 import { row, stack } from "./layout.js";
 import { canActAs, session } from "./session.js";
+import { storyPath } from "./story-path.js";
 import { isLive } from "./story-status.js";
 import { capitalize } from "./text.js";
 import { button, link, notice, small } from "./widgets.js";
@@ -33,7 +34,7 @@ export async function shareStory(story, isSilenced) {
   const shared = {
     title: story.title,
     invitation: story.tour ? "Scan to take the tour" : "Scan to read the story",
-    pagePath: publicStoryPath(story.id),
+    pagePath: `stories/${storyPath(story.id)}`,
     embedPath: `reader?story=${encodeURIComponent(story.id)}`,
   };
   const isPublic = isLive(story) && !isSilenced;

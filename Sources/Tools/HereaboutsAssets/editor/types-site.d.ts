@@ -5,10 +5,6 @@ type Site = {
   name: string;
   /** The area that the site covers. Maps open on it. */
   home?: Place;
-  /**
-   * The position of some published story, for a map to open on. Only the public map (the reader's page) is given one.
-   */
-  start?: Point;
   /** The address of a provider's base map, with {z}, {x} and {y}. Empty means no provider. */
   map_tiles: string;
   map_credit: string;

@@ -30,6 +30,14 @@ import Testing
         try expectRoundTrip(of: DealState.self, sample)
     }
 
+    @Test func aStopOfATourKeepsItsKeys() throws {
+        let sample = """
+            {"id": "tour", "title": "Gate", "blurb": "", "categories": [], "tour": true, "place": {"id": "gate",
+             "circle": {"center": {"latitude": 1, "longitude": 2}, "radiusMeters": 40}, "audio": "https://example.org/a"}}
+            """
+        try expectRoundTrip(of: StoredStory.self, sample)
+    }
+
     @Test func theReadersChoicesKeepTheirKeys() throws {
         let sample = """
             {"version": 1, "mutedCategories": ["crime"], "favorites": ["food"], "quietHours": "21:00-08:00",

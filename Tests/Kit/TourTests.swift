@@ -1,7 +1,10 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
+
+@testable import HereaboutsEngine
 
 /// Tours on a `TestPhone`, for a reader who allows location only while using the app. Positions are in metres east of
 /// home.
@@ -142,6 +145,11 @@ import Testing
 
         #expect(script.alerts == ["tour", "tour"])
         #expect(script.engine.state.tour?.toldStopIDs == ["s1"])
+    }
+
+    @Test(arguments: [Event.tourStarted(story: "tour"), .stopSkipped(place: "s1"), .tourEnded])
+    func aToursEventsAreReadBackFromARecording(event: Event) throws {
+        #expect(try Event(JSONFields(event.json), at: .noon) == event)
     }
 
     // MARK: Pauses and endings

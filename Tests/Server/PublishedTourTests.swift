@@ -22,6 +22,17 @@ import Testing
         #expect(TilePage.merge(inCatalog).map(\.withoutStopNumbers) == [tour])
     }
 
+    @Test func tilesForAFileHostKeepTheOrderToo() throws {
+        let server = try TestServer([tour])
+        #expect(try server.scratch.hereabouts("tiles site").status == 0)
+
+        let parts = try [0, 10_000, 20_000].flatMap { east in
+            let text = try server.scratch.read("site" + Coordinate.at(east).tilePath)
+            return try TilePage(JSONValue(parsing: text, file: "a tile")).stories
+        }
+        #expect(TilePage.merge(parts).map(\.withoutStopNumbers) == [tour])
+    }
+
     @Test func aSilencedStopLeavesNoGapInTheNumbers() throws {
         let server = try TestServer([.tour(0, 500, 1000)])
         let school = Coordinate.at(500)

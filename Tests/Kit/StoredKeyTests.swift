@@ -33,7 +33,7 @@ import Testing
     @Test func aStopOfATourKeepsItsKeys() throws {
         let sample = """
             {"id": "tour", "title": "Gate", "blurb": "", "categories": [], "tour": true, "place": {"id": "gate",
-             "circle": {"center": {"latitude": 1, "longitude": 2}, "radiusMeters": 40}, "audio": "https://example.org/a"}}
+             "circle": {"center": {"lat": 1, "lon": 2}, "radiusMeters": 40}, "audio": "https://example.org/a"}}
             """
         try expectRoundTrip(of: StoredStory.self, sample)
     }

@@ -7,6 +7,15 @@ const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 /** The server always writes hours in one form, such as "Mon,Tue 11:30-14:00". With no days, they apply on every day. */
 const HOURS = /^(?:(?<days>\S+) )?(?<start>\d\d:\d\d)-(?<end>\d\d:\d\d)$/;
 
+/** @type {Intl.DateTimeFormatOptions} */
+const CLOCK_PARTS = { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+
+/**
+ * A format is slow to make, so each zone's is kept.
+ * @type {Map<string | undefined, Intl.DateTimeFormat>}
+ */
+const clockFormats = new Map();
+
 /** @typedef {{weekday: number, minute: number}} WallClock */
 
 /**
@@ -30,9 +39,10 @@ export function isLive(story, time) {
  */
 function wallClock(date, timeZone) {
   try {
-    const weekday = date.toLocaleDateString("en-US", { timeZone, weekday: "short" });
-    const time = date.toLocaleTimeString("en-US", { timeZone, hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-    return { weekday: WEEKDAYS.indexOf(weekday), minute: minuteOfDay(time) };
+    const format = clockFormats.get(timeZone) ?? new Intl.DateTimeFormat("en-US", { ...CLOCK_PARTS, timeZone });
+    clockFormats.set(timeZone, format);
+    const parts = Object.fromEntries(format.formatToParts(date).map(({ type, value }) => [type, value]));
+    return { weekday: WEEKDAYS.indexOf(parts.weekday), minute: minuteOfDay(`${parts.hour}:${parts.minute}`) };
   } catch {
     return undefined;
   }

@@ -177,10 +177,12 @@ async function recheck() {
     pause();
     // The server's own page then says so, and the withdrawn text is gone from this one.
     location.reload();
-  } else if (config && policy.isOff === config.alerts_enabled) {
-    policy.isOff = !config.alerts_enabled;
-    notice.textContent = policy.isOff ? `${say("walk.switchedOff")} ${say("tour.byHand")}` : "";
+    return;
   }
+  const isOff = config ? !config.alerts_enabled : policy.isOff;
+  if (!running || isOff === policy.isOff) return;
+  policy.isOff = isOff;
+  notice.textContent = isOff ? `${say("walk.switchedOff")} ${say("tour.byHand")}` : "";
 }
 
 function allowSound() {

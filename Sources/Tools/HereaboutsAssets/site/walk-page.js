@@ -89,7 +89,7 @@ class Walk {
 
     map.showReader(fix);
     if (told.length > 0 || map.needsStoriesAt(fix)) this.#showStories();
-    if (!this.#hasEveryStory && !this.#square.contains(toLatLng(fix))) showNotice(say("walk.leftArea"));
+    toggleNotice("walk.leftArea", !this.#hasEveryStory && !this.#square.contains(toLatLng(fix)));
 
     const ending = this.#endWatcher.advance(fix, travel);
     if (ending) this.end(ending);
@@ -106,14 +106,14 @@ class Walk {
   /** @param {Fix} start */
   async #fetchArea(start) {
     this.#square = squareAround(start);
-    showNotice(say("walk.fetching"));
+    toggleNotice("walk.fetching", true);
     const storiesFetched = this.#fetchStories();
     const streetsFetched = map.open(start, this.#square);
     if (!(await storiesFetched)) this.end("noStories");
     // Rechecks go by the clock alone. If one fails, the walk keeps the stories that it has.
     repeatEvery(RECHECK_MS, this.#controller.signal, () => this.#fetchStories());
     await streetsFetched;
-    if (notice.textContent === say("walk.fetching")) showNotice("");
+    toggleNotice("walk.fetching", false);
   }
 
   /** @returns {Promise<boolean>} Whether that worked. */
@@ -128,8 +128,7 @@ class Walk {
     }
     if (this.#controller.signal.aborted) return true;
 
-    if (this.#policy.isOff) showNotice(say("walk.switchedOff"));
-    else if (notice.textContent === say("walk.switchedOff")) showNotice("");
+    toggleNotice("walk.switchedOff", this.#policy.isOff);
     cards.update(this.#stories);
     this.#showStories();
     return true;
@@ -162,6 +161,16 @@ function showIntroduction() {
 /** @param {string} text */
 function showNotice(text) {
   if (notice.textContent !== text) notice.textContent = text;
+}
+
+/**
+ * Shows a notice, or takes it away if it is the one that is shown.
+ * @param {string} key
+ * @param {boolean} isShown
+ */
+function toggleNotice(key, isShown) {
+  if (isShown) showNotice(say(key));
+  else if (notice.textContent === say(key)) showNotice("");
 }
 
 /** @returns {[id: string, time: number][]} */

@@ -1,0 +1,91 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import Testing
+
+// Walk, at /walk. Positions are in metres east of home.
+extension BrowserTests {
+    private static let walkStories: [Story] = [
+        .at(150, id: "market", radius: 40) {
+            $0.title = "The market that would not close"
+            $0.blurb = "Stallholders kept trading through three plans to clear the block. Two of them tell us how."
+            $0.published = Date.noon - 86_400
+        },
+        .at(400, id: "mural", radius: 40) { $0.title = "<b>A mural</b> comes back" },
+        .at(275, id: "deal", radius: 40) { $0.kind = .deal(.freshFix) },
+        .at(330, 220, id: "school", radius: 40),
+    ]
+
+    /// The requests that have gone to a server, and not to a copy in the browser.
+    var networkRequests: [String] { browser.requestedAddresses.filter { $0.hasPrefix("http") } }
+
+    /// The digits with which the latitude or the longitude of any position in these tests begins.
+    func holdsPosition(_ text: String) -> Bool { text.contains("39.9") || text.contains("75.1") }
+
+    @Test func aWalkTellsEachStoryOnceAndMakesNoRequestOnTheWay() throws {
+        let server = try TestServer(Self.walkStories)
+        try addStreets(to: server)
+        try browser.becomePhone(at: 0)
+        try browser.open(server.address + "/walk")
+        try browser.see("A browser cannot follow you in the background")
+        try startWalk()
+        let requestsAtStart = networkRequests
+        #expect(requestsAtStart.contains { $0.contains("/v1/base-map/") })
+
+        try browser.travel(from: 0, to: 150)
+        try browser.retakeScreenshot("walk")
+        try browser.travel(from: 150, to: 450)
+        try browser.travel(from: 450, to: 100)
+
+        let told = ["A story here: The market that would not close", "A story here: <b>A mural</b> comes back"]
+        #expect(try browser.announcements() == told)
+        #expect(try browser.count(".walk-card a[target=_blank]") == 2)
+        #expect(try browser.count(".streets img:not([hidden])") != 0)
+        #expect(networkRequests == requestsAtStart)
+
+        try browser.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        #expect(try browser.evaluate("lockCount") == 2.json, "the screen's lock is taken again")
+
+        try browser.click("End the walk")
+        try browser.wait(until: "sessionStorage.bodies !== undefined")
+        #expect(try browser.sentBodies() == [#"{"arrivals":["market","mural"]}"#])
+
+        try browser.reload()
+        try startWalk()
+        try browser.travel(from: 100, to: 450)
+        #expect(try browser.announcements() == told)
+        #expect(networkRequests.filter(holdsPosition) == [])
+        #expect(browser.pageErrors == [])
+    }
+
+    @Test func aWalkInALargeCatalogueAsksForTheSameTilesFromAnywhereInItsSquare() throws {
+        let server = try TestServer(Self.walkStories + Story.ballast)
+        try browser.becomePhone(at: 0)
+        try browser.open(server.address + "/walk")
+        try startWalk()
+        let firstTiles = networkRequests.filter { $0.contains("/v1/tiles/") }
+        try browser.travel(from: 0, to: 200)
+        #expect(try browser.announcements().count == 1)
+
+        try browser.click("End the walk")
+        try startWalk()
+        #expect(networkRequests.filter { $0.contains("/v1/tiles/") } == firstTiles + firstTiles)
+
+        try browser.click("End the walk")
+        try browser.send(
+            "Browser.setPermission", ["permission": ["name": "geolocation"] as JSONValue, "setting": "denied"])
+        try browser.click("Start a walk")
+        try browser.see("This site is not allowed your location")
+    }
+
+    func addStreets(to server: TestServer) throws {
+        if Browser.isTakingScreenshots { try server.addStreetsForScreenshots() } else { try server.importTestTown() }
+    }
+
+    private func startWalk() throws {
+        try browser.click("Start a walk")
+        try browser.see("Following you")
+        try browser.wait(until: "document.querySelector('#walk .walk-notice').textContent === ''")
+    }
+}

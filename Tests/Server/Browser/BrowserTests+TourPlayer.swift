@@ -19,6 +19,7 @@ extension BrowserTests {
     private static let hasHeardRecording = "document.querySelector('.tour-card audio:not([hidden])').ended"
 
     @Test func aTourTellsEightStopsInOrderAcrossAReloadAndMakesNoRequestOnTheWay() throws {
+        try addStreets(to: server)
         try startTour()
         let requestsAtStart = networkRequests
         #expect(requestsAtStart.contains { $0.contains("/v1/base-map/") })
@@ -48,6 +49,7 @@ extension BrowserTests {
     }
 
     @Test func aStartedTourWorksWithNoSignal() throws {
+        try server.importTestTown()
         try startTour()
         let recording = try #require(networkRequests.first { $0.contains("/v1/audio/") })
         server.http.stop()
@@ -86,7 +88,7 @@ extension BrowserTests {
         try browser.see("NEXT · STOP 3 OF 8")
         try browser.click("[id=stop-7] button:last-child")
         try browser.see("NEXT · STOP 7 OF 8")
-        try browser.click("Pause the tour")
+        try browser.click("Pause")
         try browser.see("1 OF 8 PLAYED")
         try browser.click("Start again")
         try browser.see("NEXT · STOP 1 OF 8")
@@ -98,9 +100,10 @@ extension BrowserTests {
 
     /// Publishes a tour whose first stop has a recording and whose second has a photo, and starts it at home.
     private func startTour() throws {
-        try addStreets(to: server)
         let admin = try server.person(.admin)
-        let recording = try admin.editor("POST /audio", bytes: Self.silence).json.read("path")
+        let uploadID = String(repeating: "a", count: 32)
+        let recording = try admin.editor("PUT /audio-uploads/\(uploadID)", bytes: Self.silence).json.read("path")
+        try #require(recording.hasPrefix("/v1/audio/"))
         let picture = try server.get("/site/icon-192.png").body
         let photo = try admin.editor("POST /images", bytes: Array(picture)).json.read("path")
         let stops = zip(1..., Self.stopTitles).map { number, title -> JSONValue in
@@ -112,8 +115,9 @@ extension BrowserTests {
                 "image": number == 2 ? server.address + photo : nil,
             ]
         }
-        let tour: JSONValue = ["title": "Old City on foot", "tour": true, "status": "published", "places": stops]
-        try #require(try server.client(.publish)("PUT /v1/stories/tour", tour).status < 300)
+        let tour: JSONValue = ["id": "tour", "title": "Old City on foot", "tour": true, "places": stops]
+        let answer = try server.client(.publish)("POST /v1/stories", tour + ["status": "published"])
+        try #require(answer.status == 201, "\(answer.text)")
 
         try browser.becomePhone(at: 0)
         try browser.open(server.address + "/stories/tour")

@@ -12,15 +12,24 @@ extension BrowserTests {
             $0.blurb = "Stallholders kept trading through three plans to clear the block. Two of them tell us how."
             $0.published = Date.noon - 86_400
         },
-        .at(400, id: "mural", radius: 40) { $0.title = "<b>A mural</b> comes back" },
-        .at(275, id: "deal", radius: 40) { $0.kind = .deal(.freshFix) },
+        .at(400, id: "mural", radius: 40) {
+            $0.title = "A mural comes back"
+            $0.blurb = "<b>Markup</b> stays text."
+        },
+        .at(275, id: "deal", radius: 40) {
+            $0.kind = .deal(.freshFix)
+            $0.schedule.end = Date.noon + 3600
+        },
         .at(330, 220, id: "school", radius: 40),
     ]
 
-    /// The requests that have gone to a server, and not to a copy in the browser.
-    var networkRequests: [String] { browser.requestedAddresses.filter { $0.hasPrefix("http") } }
+    /// The requests that have gone to a server, and not to a copy in the browser. The site's icon is left out, since
+    /// Chromium fetches that when it pleases.
+    var networkRequests: [String] {
+        browser.requestedAddresses.filter { $0.hasPrefix("http") && !$0.contains("/site/icon-") }
+    }
 
-    /// The digits with which the latitude or the longitude of any position in these tests begins.
+    /// Every latitude and longitude in these tests begins with these digits.
     func holdsPosition(_ text: String) -> Bool { text.contains("39.9") || text.contains("75.1") }
 
     @Test func aWalkTellsEachStoryOnceAndMakesNoRequestOnTheWay() throws {
@@ -38,8 +47,9 @@ extension BrowserTests {
         try browser.travel(from: 150, to: 450)
         try browser.travel(from: 450, to: 100)
 
-        let told = ["A story here: The market that would not close", "A story here: <b>A mural</b> comes back"]
+        let told = ["A story here: The market that would not close", "A story here: A mural comes back"]
         #expect(try browser.announcements() == told)
+        try browser.see("<b>Markup</b>")
         #expect(try browser.count(".walk-card a[target=_blank]") == 2)
         #expect(try browser.count(".streets img:not([hidden])") != 0)
         #expect(networkRequests == requestsAtStart)
@@ -65,8 +75,8 @@ extension BrowserTests {
         try browser.open(server.address + "/walk")
         try startWalk()
         let firstTiles = networkRequests.filter { $0.contains("/v1/tiles/") }
-        try browser.travel(from: 0, to: 200)
-        #expect(try browser.announcements().count == 1)
+        try browser.travel(from: 0, to: 325)
+        #expect(try browser.announcements().count == 1, "the deal is not told")
 
         try browser.click("End the walk")
         try startWalk()

@@ -1,5 +1,6 @@
 // The page's side of working with no signal. Only pages store anything: service-worker.js serves what they have stored.
 import { h } from "../editor/dom.js";
+import { SECOND_MS, sleep } from "../editor/timers.js";
 import { isEmbedded, language, page, say, siteAddress } from "./page.js";
 
 // service-worker.js repeats these two, since it can import nothing. An address follows each in the name of a cache.
@@ -7,6 +8,8 @@ const TOUR_CACHE_PREFIX = "hereabouts tour ";
 const OFFLINE_CACHE_PREFIX = "hereabouts offline ";
 /** Starting a further tour drops the one that was saved first. */
 const MOST_SAVED_TOURS = 5;
+/** A worker that a browser has blocked never becomes ready. */
+const LONGEST_INSTALL_MS = 10 * SECOND_MS;
 /** The offline page can fetch no style sheet. */
 const OFFLINE_STYLE = `:root { color-scheme: light dark; font: 1.1rem/1.5 system-ui, sans-serif }
   main { max-width: 34rem; margin: 3rem auto; padding: 0 1rem }
@@ -21,8 +24,8 @@ export async function registerServiceWorker() {
   try {
     await saveOfflinePage();
     await navigator.serviceWorker.register(siteAddress("service-worker.js"));
-    await navigator.serviceWorker.ready;
-    return true;
+    const worker = await Promise.race([navigator.serviceWorker.ready, sleep(LONGEST_INSTALL_MS)]);
+    return worker !== undefined;
   } catch {
     // With no signal, a worker that is already at work cannot be registered again.
     return Boolean(navigator.serviceWorker?.controller);

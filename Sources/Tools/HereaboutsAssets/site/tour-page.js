@@ -11,7 +11,7 @@ import { TourMap } from "./tour-map.js";
 import { TourPanel } from "./tour-panel.js";
 import { TourProgress } from "./tour-progress.js";
 import { Follower, sendArrivalsOnceOver } from "./walk-follower.js";
-import { allowChime, announcer, signalArrival } from "./walk-signals.js";
+import { allowChime, announcer, bringIntoView, signalArrival } from "./walk-signals.js";
 import { fetchConfig } from "./walk-stories.js";
 
 /** @typedef {import("./tour-progress.js").Stop} Stop */
@@ -28,7 +28,7 @@ const panel = new TourPanel(progress, { start, startAgain, pause, play, skip });
 const card = new TourCard(progress.stops.length, async (path) => download?.copyOf(path));
 const notice = h("p", { class: "walk-notice", role: "status" });
 const following = h("div");
-const downloadNote = h("p", { class: "note tour-download", role: "status" });
+const downloadNote = h("p", { class: "note", role: "status" });
 
 /** The reader asked for the tour, so no cap, gap or dwell applies. */
 const policy = { isOff: false, gapSeconds: 0, dwellSeconds: 0, repeatSeconds: Infinity };
@@ -46,6 +46,7 @@ let lastFix;
 function start() {
   allowSound();
   run();
+  bringIntoView(panel.element);
 }
 
 function startAgain() {
@@ -65,7 +66,7 @@ function run() {
   recheck();
 
   const follower = new Follower();
-  setChildren(following, follower.element, h("p", { class: "note" }, say("walk.keepOpen")));
+  setChildren(following, follower.element);
   show();
   follower.follow(signal, {
     rules: () => ({ stories: progress.waiting.map(asStory), policy }),
@@ -191,7 +192,8 @@ function allowSound() {
 }
 
 preparePage();
-setChildren(element("tour"), card.element, panel.element, notice, following, downloadNote, announcer);
+setChildren(element("tour"), card.element, panel.element, notice, announcer);
+element("map").after(h("div", { class: "tour-notes" }, following, downloadNote));
 if (isResumed) {
   // There has been no tap since the reload, so the first one anywhere must do.
   addEventListener("click", allowSound, { once: true, capture: true });

@@ -30,8 +30,8 @@ export function sendArrivalsOnceOver() {
 
 export class Follower {
   #status = h("p", { class: "walk-status", role: "status" });
-  #sleepNote = h("p", { class: "note", hidden: true }, say("walk.maySleep"));
-  element = h("div", {}, this.#status, this.#sleepNote);
+  #screenNote = h("p", { class: "note" }, say("walk.keepOpen"));
+  element = h("div", {}, this.#status, this.#screenNote);
   #judge;
 
   /** @param {JudgeMemory["told"]} [told] The stories that earlier walks have told. */
@@ -56,7 +56,7 @@ export class Follower {
     navigator.locks?.request(FOLLOWING_LOCK, { mode: "shared" }, () => ended).catch(() => undefined);
     this.#show("searching");
     keepAwake(signal, (isAwake) => {
-      this.#sleepNote.hidden = isAwake;
+      this.#screenNote.textContent = say(isAwake ? "walk.keepOpen" : "walk.maySleep");
     });
     watchPosition(signal, {
       onFix: (fix) => {

@@ -37,8 +37,10 @@ export class WalkMap {
     // A provider would learn the reader's square, and would allow too few tiles to walk by.
     if (!hasOwnStreets) return;
     this.#streets?.remove();
-    const { layer, loaded } = addFixedStreets(this.#map, streetsForWalk(square));
+    const { layer, zoom, loaded } = addFixedStreets(this.#map, streetsForWalk(square));
     this.#streets = layer;
+    // Closer than its tiles, a map is blurred.
+    this.#map.setZoom(Math.min(zoom, STREET_ZOOM), { animate: false });
     await loaded;
   }
 
@@ -76,7 +78,7 @@ export class WalkMap {
     for (const arrival of nearby) {
       const isTold = toldIds.has(arrival.story.id);
       const key = JSON.stringify([arrival.story.id, titleOf(arrival), arrival.place.lat, arrival.place.lon, isTold]);
-      pins.set(key, pins.get(key) ?? this.#pins.get(key) ?? storyPin(arrival, isTold).addTo(this.#map));
+      pins.set(key, this.#pins.get(key) ?? storyPin(arrival, isTold).addTo(this.#map));
     }
     for (const [key, marker] of this.#pins) {
       if (!pins.has(key)) marker.remove();
@@ -86,6 +88,7 @@ export class WalkMap {
 }
 
 /**
+ * The nearest stories that are live, each with its nearest place.
  * @param {Fix} fix
  * @param {Story[]} stories
  */
@@ -93,9 +96,11 @@ function nearestPlaces(fix, stories) {
   const places = stories.flatMap((story) =>
     story.places.map((place) => ({ story, place, meters: distance(fix, place) })),
   );
+  /** @type {typeof places} */
   const nearest = [];
   for (const candidate of places.sort((first, second) => first.meters - second.meters)) {
-    if (isLive(candidate.story, fix.time)) nearest.push(candidate);
+    const isNew = !nearest.some(({ story }) => story === candidate.story);
+    if (isNew && isLive(candidate.story, fix.time)) nearest.push(candidate);
     if (nearest.length === MOST_PINS) break;
   }
   return nearest;

@@ -50,7 +50,7 @@ class Walk {
 
   begin() {
     const { signal } = this.#controller;
-    setChildren(panel, this.#follower.element, map.nearest, h("p", { class: "note" }, say("walk.keepOpen")));
+    setChildren(panel, this.#follower.element, map.nearest);
     repeatEvery(END_CHECK_MS, signal, () => this.#endIfDue());
     this.#follower.follow(signal, {
       // The first fix after a long absence must tell nothing, since the walk is over.

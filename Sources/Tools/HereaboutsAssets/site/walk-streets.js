@@ -59,7 +59,7 @@ export function streetsForWalk(square) {
  * @param {any} area Leaflet's bounds.
  * @param {(address: string) => Promise<string | undefined>} [copyOf] Gives the address of a copy of one of the site's
  *   own tiles.
- * @returns {{layer: LeafletLayer, loaded: Promise<unknown>}}
+ * @returns {{layer: LeafletLayer, zoom: number, loaded: Promise<unknown>}} `zoom` is the most detailed one.
  */
 export function addFixedStreets(map, area, copyOf) {
   const zoom = closestZoom(area);
@@ -78,7 +78,7 @@ export function addFixedStreets(map, area, copyOf) {
       if (address && image) await loadImage(image, address);
     }
   }
-  return { layer, loaded: Promise.all(Array.from({ length: TILES_AT_ONCE }, loadRemaining)) };
+  return { layer, zoom, loaded: Promise.all(Array.from({ length: TILES_AT_ONCE }, loadRemaining)) };
 }
 
 /** @param {any} area */

@@ -1,7 +1,6 @@
 // Where the server is, for this browser and for the public. A proxy may serve it under a path, such as /places/, so no
 // script of the editor writes an address that starts with a slash.
 import { session } from "./session.js";
-import { storyPath } from "./story-path.js";
 
 /** The folder that the editor's page is in. */
 export const SERVER_ROOT = new URL(".", location.href);

@@ -165,7 +165,7 @@ extension BrowserTests {
             }
         }
         try server.person(.admin, named: "desk").configure(["home": Self.homeArea, "time_zone": "UTC"])
-        try browser.resize(width: 1200, height: 1180)
+        try browser.resize(width: 1200, height: 1270)
         try browser.open(server.address + "/editor#/counts?days=7")
         try submitSignInForm(email: "desk@example.org")
 

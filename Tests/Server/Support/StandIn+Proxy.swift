@@ -20,7 +20,8 @@ extension StandIn {
         let path = request.path.dropFirst().map(escaped).joined(separator: "/") + (request.endsWithSlash ? "/" : "")
         let query = request.query.map { "\(escaped($0.name))=\(escaped($0.value))" }.joined(separator: "&")
         let headerLines = request.headers.filter { $0.name != "connection" }.map { "\($0.name): \($0.value)" }
-        let addedLines = ["Connection: close", "X-Forwarded-For: \(request.peer)"]
+        // The visitor is given an address that is kept for examples. Nothing ever connects to it.
+        let addedLines = ["Connection: close", "X-Forwarded-For: 203.0.113.7"]
         let lines = ["\(request.method) /\(path)?\(query) HTTP/1.1"] + headerLines + addedLines
 
         let connection = try RawConnection(port: port)

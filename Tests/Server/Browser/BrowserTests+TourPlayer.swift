@@ -64,8 +64,8 @@ extension BrowserTests {
         try browser.wait(until: "document.querySelector('.streets img:not([hidden])').naturalWidth > 0")
         let part = try browser.evaluate(
             """
-            fetch("\(recording)", { headers: { Range: "bytes=0-1" } }).then(async (answer) =>
-              [answer.status, answer.headers.get("Content-Range"), ...new Uint8Array(await answer.arrayBuffer())].join())
+            fetch("\(recording)", { headers: { Range: "bytes=0-1" } }).then(async (part) =>
+              [part.status, part.headers.get("Content-Range"), ...new Uint8Array(await part.arrayBuffer())].join())
             """)
         #expect(part.text == "206,bytes 0-1/\(Self.silence.count),255,251")
 

@@ -17,8 +17,9 @@ extension Browser {
           sessionStorage[list] = JSON.stringify([...JSON.parse(sessionStorage[list] ?? "[]"), entry]);
         };
         new MutationObserver((changes) => {
-          const added = changes.filter(({ target }) => target.id === "announcer").flatMap((change) => [...change.addedNodes]);
-          for (const node of added) note("announcements", node.textContent);
+          for (const { addedNodes } of changes.filter(({ target }) => target.id === "announcer")) {
+            for (const node of addedNodes) note("announcements", node.textContent);
+          }
         }).observe(document, { childList: true, subtree: true });
 
         const realFetch = fetch;

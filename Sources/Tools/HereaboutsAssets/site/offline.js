@@ -11,7 +11,7 @@ const MOST_SAVED_TOURS = 5;
 /** A worker that a browser has blocked never becomes ready. */
 const LONGEST_INSTALL_MS = 10 * SECOND_MS;
 /** The offline page can fetch no style sheet. */
-const OFFLINE_STYLE = `:root { color-scheme: light dark; font: 1.1rem/1.5 system-ui, sans-serif }
+const OFFLINE_STYLE = `:root { color-scheme: light dark; background: Canvas; font: 1.1rem/1.5 system-ui, sans-serif }
   main { max-width: 34rem; margin: 3rem auto; padding: 0 1rem }
   h1, h2 { font-family: Georgia, serif } li { margin: .75rem 0 }`;
 

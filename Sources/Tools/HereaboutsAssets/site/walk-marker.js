@@ -17,6 +17,11 @@ export class ReaderMarker {
   /** @param {LeafletMap} map */
   constructor(map) {
     this.#map = map;
+    // Unlike other pins, it does nothing when it is pressed.
+    this.#marker.on("add", () => {
+      this.#marker.getElement().setAttribute("role", "img");
+      this.#marker.getElement().removeAttribute("tabindex");
+    });
     for (const type of ["pointerdown", "keydown"]) {
       map.getContainer().addEventListener(type, () => {
         this.#wasTouched = true;

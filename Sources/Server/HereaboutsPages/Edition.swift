@@ -34,6 +34,8 @@ final class Edition: Sendable {
     let streets: StreetListCache
     private let ownAddress: String?
     private let cachedIndex = Mutex<StoryIndex?>(nil)
+    /// These are few, and may each be larger than the cache below would keep.
+    private let commonDocuments = Mutex<[SiteResource: SiteDocument]>([:])
     private let documents = Mutex(
         BoundedCache<Key, SiteDocument>(largestCost: largestCacheBytes) { $0.file.bytes.count + entryOverheadBytes })
 
@@ -69,10 +71,15 @@ final class Edition: Sendable {
     }
 
     func cachedDocument(_ resource: SiteResource, for audience: Audience) -> SiteDocument? {
-        documents.withLock { $0.value(for: Key(resource: resource, audience: audience)) }
+        if resource.isSameForEveryone { return commonDocuments.withLock { $0[resource] } }
+        return documents.withLock { $0.value(for: Key(resource: resource, audience: audience)) }
     }
 
     func keep(_ document: SiteDocument, as resource: SiteResource, for audience: Audience) {
-        documents.withLock { $0.insert(document, for: Key(resource: resource, audience: audience)) }
+        if resource.isSameForEveryone {
+            commonDocuments.withLock { $0[resource] = document }
+        } else {
+            documents.withLock { $0.insert(document, for: Key(resource: resource, audience: audience)) }
+        }
     }
 }

@@ -37,6 +37,14 @@ package enum SiteResource: Hashable, Sendable {
     /// The page of the story that has an id.
     static func story(id: String) -> SiteResource { .story(segment: StoryPath.segment(of: id)) }
 
+    /// Whether it depends on neither the reader's language nor the address at which the site was reached.
+    package var isSameForEveryone: Bool {
+        switch self {
+        case .index, .blurbs, .streets, .style, .icon, .logo: true
+        default: false
+        }
+    }
+
     /// Its address from the site's root.
     package var path: String {
         switch self {

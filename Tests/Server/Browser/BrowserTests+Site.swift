@@ -54,7 +54,7 @@ extension BrowserTests {
         try browser.click("Near me")
         try browser.see("Near you")
         try expectListToBegin(with: [
-            "Crème brûlée today", "Story old-1", "Story old-2", "Story old-3", "A boil-water notice",
+            "Crème brûlée today", "A boil-water notice", "Story old-1", "Story old-2",
         ])
 
         try browser.click("Food")

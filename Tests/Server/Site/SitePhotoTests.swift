@@ -56,8 +56,9 @@ import Testing
     @Test func aPhotoOnAnotherHostIsFetchedOnceAndMadeSmaller() throws {
         let (server, path) = try serve(photo: "a.jpg")
 
-        try server.get(path + "-small")
-        let small = try server.get(path + "-small")
+        let smallPath = path.replacing("/a/", with: "/a/small-")
+        try server.get(smallPath)
+        let small = try server.get(smallPath)
 
         #expect(host.requests.count == 1)
         #expect(small.headers["content-type"] == "image/jpeg")
@@ -73,6 +74,17 @@ import Testing
         try server.client(.publish)("POST /v1/stories/a/withdraw")
 
         #expect(try server.get(path).status == 404)
+    }
+
+    @Test func aPhotoThatItsHostHasDeletedSoonGoesHereToo() throws {
+        let (server, path) = try serve(photo: "a.jpg")
+        let tag = try #require(server.get(path).headers["etag"])
+        try #require(server.get(path, "If-None-Match: \(tag)").status == 304)
+
+        host.answer { _ in Response(status: 404) }
+        server.pass(seconds: 601)
+
+        #expect(try server.get(path, "If-None-Match: \(tag)").status == 404)
     }
 
     @Test func whatIsNoPictureIsNotServedOrAskedForAgain() throws {

@@ -45,15 +45,25 @@ import Testing
         #expect(exists("site/robots-of-our-own.txt"))
     }
 
-    @Test func aFolderWithAFrontPageOfItsOwnGetsOnlyThePhonesFiles() throws {
+    @Test func thePapersOwnWebRootGetsOnlyThePhonesFiles() throws {
         try FileManager.default.createDirectory(at: scratch["www"], withIntermediateDirectories: true)
-        try scratch.write("www/index.html", "The paper")
+        try scratch.write("www/index.php", "The paper")
 
         let outcome = try scratch.hereabouts("tiles www")
 
         #expect(outcome.status == 0)
-        #expect(try scratch.read("www/index.html") == "The paper")
         #expect(
-            try FileManager.default.contentsOfDirectory(atPath: scratch["www"].path).sorted() == ["index.html", "v1"])
+            try FileManager.default.contentsOfDirectory(atPath: scratch["www"].path).sorted() == ["index.php", "v1"])
+    }
+
+    @Test func aFileThatIsNotOursIsNamedAndLeftAlone() throws {
+        try FileManager.default.createDirectory(at: scratch["www"], withIntermediateDirectories: true)
+        try scratch.write("www/robots.txt", "Ours")
+
+        let output = try scratch.hereabouts("tiles www --site").output
+
+        #expect(output.contains("robots.txt was not written"))
+        #expect(try scratch.read("www/robots.txt") == "Ours")
+        #expect(exists("www/index.html"))
     }
 }

@@ -43,15 +43,17 @@ struct SiteRoutes: RouteGroup {
             guard let resource = try? readResource(context),
                 let document = pages.cachedDocument(resource, for: Self.visitor(context))
             else { return nil }
-            return response(with: document, for: context)
+            return response(with: document, as: resource, for: context)
         }
         return Route("GET", template, access: .anyone, work: .sitePages, cachedAnswer: cachedAnswer) { context in
-            let document = try pages.document(readResource(context), for: Self.visitor(context))
-            return response(with: document, for: context)
+            let resource = try readResource(context)
+            return response(with: try pages.document(resource, for: Self.visitor(context)), as: resource, for: context)
         }
     }
 
-    private func response(with document: SiteDocument, for context: RequestContext) -> Response {
+    private func response(with document: SiteDocument, as resource: SiteResource, for context: RequestContext)
+        -> Response
+    {
         var response =
             document.absence == nil
             ? Response(document.file, type: document.mediaType, for: context.request, cacheControl: cacheControl)
@@ -59,8 +61,10 @@ struct SiteRoutes: RouteGroup {
         if let absence = document.absence { response.status = absence == .takenDown ? 410 : 404 }
         response.headers.append(("X-Content-Type-Options", "nosniff"))
 
+        if !resource.isSameForEveryone { response.headers.append(("Vary", "Accept-Language, X-Forwarded-Proto")) }
+
         guard let policy = document.securityPolicy else { return response }
-        return response.withPageHeaders(policy: policy).with("Vary", "Accept-Language")
+        return response.withPageHeaders(policy: policy)
     }
 
     private func photo(_ context: RequestContext) throws -> Response {
@@ -68,13 +72,11 @@ struct SiteRoutes: RouteGroup {
         let found = try photos.publicPhoto(named: name, ofStory: context.pathParameter("id"))
         guard let found else { throw HTTPError.notFound("there is no such photo") }
 
-        // The name is made from the photo's address, so it can serve as the ETag.
-        let tag = "\"\(name)\""
-        var response = Response.notModified
-        if context.request.header("if-none-match")?.contains(tag) != true {
-            guard let photo = try photos.load(found) else { throw HTTPError.notFound("the photo cannot be fetched") }
-            response = Response(type: photo.mediaType, body: photo.bytes)
-        }
+        guard let photo = try photos.load(found) else { throw HTTPError.notFound("the photo cannot be fetched") }
+
+        let tag = "\"\(photo.file.entityTag)\""
+        let isCachedByClient = context.request.header("if-none-match")?.contains(tag) == true
+        let response = isCachedByClient ? .notModified : Response(type: photo.mediaType, body: photo.file.bytes)
         return response.with("ETag", tag).with("Cache-Control", cacheControl)
             .with("X-Content-Type-Options", "nosniff")
             .with("Content-Security-Policy", "default-src 'none'; sandbox")

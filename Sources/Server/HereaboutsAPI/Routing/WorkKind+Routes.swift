@@ -12,7 +12,7 @@ extension WorkKind {
     /// Drawing the base map. A large screen asks for about 60 tiles at once, and a newsroom may share one address.
     static let baseMapTiles = WorkKind("base-map", workers: 2, capacity: 512, capacityPerClient: 192)
     /// The public site's pages and lists. After an edit, some wait for the list of all stories to be made again.
-    static let sitePages = WorkKind("site-pages", workers: 4, capacity: 512)
+    static let sitePages = WorkKind("site-pages", workers: 4, capacity: 512, capacityPerClient: 32)
     /// The public site's photos, which may have to be fetched from another host.
     static let photos = WorkKind("photos", workers: 4, capacity: 256, capacityPerClient: 128)
     /// Public requests that are usually answered at once from memory. They come here when a story has just started or

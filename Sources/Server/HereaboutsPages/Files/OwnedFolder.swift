@@ -10,6 +10,8 @@ struct OwnedFolder {
     private let earlierPaths: Set<String>
     /// The files that the site has now.
     private var paths: Set<String> = []
+    /// The files that could not be written, since someone else's are there.
+    private(set) var clashingPaths: [String] = []
     /// Each new path is added to the list before its file is written, so a run that is cut off disowns nothing.
     private var list: FileHandle?
 
@@ -20,8 +22,14 @@ struct OwnedFolder {
         earlierPaths = Set(lines.filter { !$0.split(separator: "/").contains("..") })
     }
 
+    /// Whether it has been given the site before, or has nothing but the files for phones.
+    var isOurs: Bool {
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: root.path)) ?? []
+        return names.contains(Self.listName) || names.allSatisfy { $0 == "v1" || $0.hasPrefix(".") }
+    }
+
     /// Whether there is a file at a path that is not ours.
-    func isTaken(_ path: String) -> Bool {
+    private func isTaken(_ path: String) -> Bool {
         !earlierPaths.contains(path) && !paths.contains(path) && exists(path)
     }
 
@@ -34,7 +42,10 @@ struct OwnedFolder {
 
     /// Leaves alone a file that is not ours, or that has these bytes already.
     mutating func write(_ bytes: [UInt8], to path: String) throws {
-        guard !isTaken(path) else { return }
+        guard !isTaken(path) else {
+            clashingPaths.append(path)
+            return
+        }
         let url = root.appendingPathComponent(path)
         try FileManager.default.createDirectory(at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
         if paths.insert(path).inserted, !earlierPaths.contains(path) { try addToList(path) }
@@ -47,6 +58,8 @@ struct OwnedFolder {
     mutating func finish() throws {
         for path in earlierPaths.subtracting(paths) where exists(path) {
             let url = root.appendingPathComponent(path)
+            // Someone may have put a folder of their own in the file's place.
+            if (try? url.resourceValues(forKeys: [.isDirectoryKey]))?.isDirectory == true { continue }
             try FileManager.default.removeItem(at: url)
             // This fails, as it should, unless the folder is empty. Its name would show a withdrawn story's id.
             rmdir(url.deletingLastPathComponent().path)

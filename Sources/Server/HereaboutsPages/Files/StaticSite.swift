@@ -15,6 +15,8 @@ package struct StaticSite {
         package var missingPhotoCount = 0
         /// The stories whose ids are too long for the name of a folder.
         package var storiesWithoutPages: [String] = []
+        /// The files that were not written, since someone else's have their names.
+        package var clashingPaths: [String] = []
         /// Whether the site has a public address, without which there is no feed, sitemap or preview of a link.
         package var hasAddress = false
     }
@@ -33,12 +35,16 @@ package struct StaticSite {
     private var fileHost = Renderer.FileHost()
     private var report = Report()
 
-    /// Nil, with nothing written, if the folder has a front page that is someone else's.
-    ///
-    /// - Parameter fetchesPhotos: Whether to download the photos that are on other hosts.
-    package static func write(_ site: Site, to path: String, fetchesPhotos: Bool) throws -> Report? {
+    /// - Parameters:
+    ///   - fetchesPhotos: Whether to download the photos that are on other hosts.
+    ///   - sharesFolder: Whether the folder may have someone else's files. It could be the root of the paper's own site,
+    ///     whose front page an index.html would hide.
+    /// - Returns: Nil, with nothing written, if it has such files and may not.
+    package static func write(_ site: Site, to path: String, fetchesPhotos: Bool = false, sharesFolder: Bool = false)
+        throws -> Report?
+    {
         var writer = StaticSite(site, path: path, fetchesPhotos: fetchesPhotos)
-        if writer.folder.isTaken(fileName(of: .home(topic: nil))) { return nil }
+        guard sharesFolder || writer.folder.isOurs else { return nil }
         do {
             try writer.writeEverything()
         } catch let error as CocoaError {
@@ -77,6 +83,7 @@ package struct StaticSite {
             try write(renderer.document(resource), as: resource)
         }
         try folder.finish()
+        report.clashingPaths = folder.clashingPaths.sorted()
     }
 
     private mutating func write(_ document: SiteDocument, as resource: SiteResource) throws {
@@ -97,7 +104,7 @@ package struct StaticSite {
     private mutating func writeMedia(of story: Story) throws {
         for wanted in PhotoLibrary.photos(of: story) {
             let path = Photo.path(of: wanted.image, ofStory: story.id, size: wanted.size)
-            if try folder.keep(path) || writePhoto(wanted, to: path) {
+            if try writePhoto(wanted, to: path) {
                 fileHost.images.insert(wanted.image)
             } else if wanted.size == .large {
                 report.missingPhotoCount += 1
@@ -114,10 +121,12 @@ package struct StaticSite {
 
     /// Returns false if the photo is not to be had.
     private mutating func writePhoto(_ wanted: PhotoLibrary.Wanted, to path: String) throws -> Bool {
-        guard try fetchesPhotos || photos.upload(at: wanted.image) != nil, let photo = try photos.load(wanted) else {
-            return false
-        }
-        try folder.write(photo.bytes, to: path)
+        // An upload never changes, but another host may replace or delete a photo.
+        let isUpload = try photos.upload(at: wanted.image) != nil
+        if isUpload, folder.keep(path) { return true }
+
+        guard isUpload || fetchesPhotos, let photo = try photos.load(wanted) else { return false }
+        try folder.write(photo.file.bytes, to: path)
         return true
     }
 
@@ -127,10 +136,8 @@ package struct StaticSite {
         let mapBox = CoordinateBounds(
             west: summary.southWest.longitude, south: summary.southWest.latitude, east: summary.northEast.longitude,
             north: summary.northEast.latitude)
-        let centers = stories.flatMap(\.places).map(\.area.bounds.center).filter(mapBox.contains)
-        guard
-            let box = CoordinateBounds(round: centers.map { GeoCircle(center: $0, radiusMeters: Self.mapMarginMeters) })
-        else { return }
+        let circles = stories.flatMap(Self.groundShown).filter { mapBox.contains($0.center) }
+        guard let box = CoordinateBounds(round: circles) else { return }
 
         var tileCount = 0
         for zoom in 0...Self.closestMapZoom {
@@ -144,6 +151,13 @@ package struct StaticSite {
             }
             fileHost.closestBaseMapZoom = zoom
         }
+    }
+
+    /// A tour saves the streets of a square round all of its stops, which reaches further the longer the tour is.
+    private static func groundShown(for story: Story) -> [GeoCircle] {
+        let centers = story.places.map(\.area.bounds.center)
+        let spanMeters = story.isTour ? centers.map { $0.distance(to: centers[0]) }.max() ?? 0 : 0
+        return centers.map { GeoCircle(center: $0, radiusMeters: mapMarginMeters + spanMeters) }
     }
 
     private static func mapTiles(in box: CoordinateBounds, zoom: Int) -> [MapTile] {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsText
+import HereaboutsTiles
 
 /// A picture in a format that browsers show and that cannot hold a script.
 package struct Photo: Sendable {
@@ -14,7 +15,7 @@ package struct Photo: Sendable {
         var leastWidthPixels: Int { self == .small ? 280 : 1200 }
     }
 
-    package let bytes: [UInt8]
+    package let file: PublicFile
     package let mediaType: String
 
     /// Nil unless the bytes begin as a JPEG, PNG, GIF or WebP file does.
@@ -30,17 +31,19 @@ package struct Photo: Sendable {
         } else {
             return nil
         }
-        self.bytes = bytes
+        file = PublicFile(bytes)
     }
 
     /// Only a JPEG is made smaller. Any other photo stays as it is.
     func shrunk(to size: Size) -> Photo {
-        JPEG.shrinking(bytes, toLeastWidth: size.leastWidthPixels).flatMap(Photo.init) ?? self
+        JPEG.shrinking(file.bytes, toLeastWidth: size.leastWidthPixels).flatMap(Photo.init) ?? self
     }
 
-    /// The name under which the site serves the image at an address. It changes whenever the address does.
+    /// The name under which the site serves the image at an address. It changes whenever the address does. A file
+    /// host takes the type from its suffix.
     static func name(of image: URL, size: Size = .large) -> String {
-        image.absoluteString.derivedID + (size == .small ? "-small" : "")
+        let suffix = ["png", "gif", "webp"].first { $0 == image.pathExtension.lowercased() } ?? "jpg"
+        return (size == .small ? "small-" : "") + "\(image.absoluteString.derivedID).\(suffix)"
     }
 
     /// Its path from the site's root.

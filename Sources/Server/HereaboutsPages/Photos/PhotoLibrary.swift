@@ -15,22 +15,20 @@ package final class PhotoLibrary: Sendable {
         let size: Photo.Size
     }
 
-    private enum Outcome {
-        case loaded(Photo)
-        case failed(at: Date)
+    private struct Outcome {
+        /// Nil if it could not be fetched.
+        let photo: Photo?
+        let time: Date
 
-        var byteCount: Int {
-            guard case .loaded(let photo) = self else { return 0 }
-            return photo.bytes.count
-        }
+        var byteCount: Int { photo?.file.bytes.count ?? 0 }
     }
 
     private static let largestPhotoBytes = 10 << 20
     private static let fetchTimeoutSeconds = 10.0
     private static let largestCacheBytes = 64_000_000
     private static let entryOverheadBytes = 1000
-    /// A host that failed is not asked for the same photo again for this long.
-    private static let retrySeconds = 300.0
+    /// A host is asked again after this long, since it may have mended, replaced or deleted the photo.
+    private static let keepSeconds = 600.0
 
     private let site: Site
     private let outcomes = Mutex(
@@ -48,14 +46,14 @@ package final class PhotoLibrary: Sendable {
 
     /// Nil if it cannot be fetched, or is no picture.
     package func load(_ wanted: Wanted) throws -> Photo? {
-        switch outcomes.withLock({ $0.value(for: wanted) }) {
-        case .loaded(let photo): return photo
-        case .failed(let time) where abs(site.now().timeIntervalSince(time)) < Self.retrySeconds: return nil
-        default: break
+        if let known = outcomes.withLock({ $0.value(for: wanted) }),
+            (0..<Self.keepSeconds).contains(site.now().timeIntervalSince(known.time))
+        {
+            return known.photo
         }
 
         let photo = (try upload(at: wanted.image) ?? fetch(wanted.image))?.shrunk(to: wanted.size)
-        let outcome = photo.map(Outcome.loaded) ?? .failed(at: site.now())
+        let outcome = Outcome(photo: photo, time: site.now())
         outcomes.withLock { $0.insert(outcome, for: wanted) }
         return photo
     }

@@ -32,7 +32,7 @@ extension Renderer {
             <form id="search" class="search" role="search">
             <input id="query" type="search" name="q" aria-label="\(searchLabel)" placeholder="\(searchLabel)" \
             autocomplete="off" enterkeyhint="search">
-            <button id="near-me" class="button primary" type="button">\(words["front.nearMe"])</button>
+            <button id="near-me" class="button primary" type="button" disabled>\(words["front.nearMe"])</button>
             </form>
             <div id="addresses" class="addresses"></div>
             <div id="topics" class="topics" role="group" aria-label="\(words["front.topics"])"></div>

@@ -86,11 +86,12 @@ extension Renderer {
     // MARK: The head
 
     /// Lets a browser reach only this site, and any provider of the base map that an admin has chosen.
+    /// No form may be sent, so an address that is typed before the script has loaded goes nowhere.
     private var securityPolicy: String {
         let provider = settings.baseMapPolicySource.map { " \($0)" } ?? ""
         return "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:\(provider); "
             + "media-src 'self' data: blob:; connect-src 'self'\(provider); manifest-src 'self'; base-uri 'none'; "
-            + "form-action 'self'"
+            + "form-action 'none'"
     }
 
     /// A plain file host sends none of our headers.

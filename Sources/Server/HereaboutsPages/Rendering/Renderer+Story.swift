@@ -18,7 +18,7 @@ extension Renderer {
 
         let absence = try absence(ofStoryAt: segment)
         let title = words[absence == .takenDown ? "story.takenDown" : "story.unknown"]
-        var page = Page(resource: .story(segment: "-"), title: title, description: tagline, script: "missing-page")
+        var page = Page(resource: .story(segment: segment), title: title, description: tagline, script: "missing-page")
         page.head = "<meta name=\"robots\" content=\"noindex\">"
         page.main = """
             <main id="main" class="article">
@@ -26,7 +26,7 @@ extension Renderer {
             <p><a class="button primary" href="\(root(of: page.resource))">\(words["story.seeMap"])</a></p>
             </main>
             """
-        // With no address for the site, the page names no address as its own.
+        // The page must not repeat what was asked for, as it would in its own address. So it is not told the site's.
         var document = Renderer(edition: edition, audience: Audience(language: audience.language)).document(of: page)
         document.absence = absence
         return document
@@ -164,7 +164,8 @@ extension Renderer {
         return Array(nearby.prefix(Self.mostNearbyStories))
     }
 
-    /// The story, with its photos and recordings as paths from the site's root.
+    /// The story, with its photos and uploaded recordings as paths from the site's root. A recording on another host has
+    /// no path, and keeps its full address.
     private func json(of story: Story) -> JSONValue {
         var withoutImages = story
         withoutImages.image = nil

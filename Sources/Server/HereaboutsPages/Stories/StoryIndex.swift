@@ -10,7 +10,7 @@ import HereaboutsText
 struct StoryIndex: Sendable {
     /// This is also the most that one sitemap may list.
     static let mostStories = 49_999
-    /// A story with a priority leads the front page for this long.
+    /// A story with a priority leads the front page for this long, or until its end if it has one.
     private static let leadingSeconds = 7 * Seconds.perDay
     /// The blurbs of later stories are in a file of their own, which a browser fetches only to search.
     private static let storiesWithBlurbs = 1000
@@ -24,7 +24,8 @@ struct StoryIndex: Sendable {
     init(_ stories: [Story], at now: Date) {
         func rank(of story: StoryBrief) -> (lead: Int, published: Date) {
             let isRecent = story.published.map { now.since($0) <= Self.leadingSeconds } ?? false
-            return (isRecent ? max(story.priority, 0) : 0, story.published ?? .distantPast)
+            let mayLead = isRecent || story.end != nil
+            return (mayLead ? max(story.priority, 0) : 0, story.published ?? .distantPast)
         }
         let briefs = stories.map(StoryBrief.init)
         self.stories = briefs.sorted { one, other in

@@ -108,7 +108,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
         geocoderRequestsPerSecond = other.geocoderRequestsPerSecond
     }
 
-    /// The settings that a reader's page needs.
+    /// The settings that are no secret.
     package var publicJSON: JSONValue {
         // The home area is made into a place only to be written as one: as its "lat", "lon" and "radius".
         [

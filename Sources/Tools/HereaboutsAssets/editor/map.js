@@ -13,7 +13,6 @@ const WORLD_ZOOM = 2;
 const CONTINENT_ZOOM = 3;
 const COUNTRY_ZOOM = 6;
 const CITY_ZOOM = 12;
-export const NEIGHBORHOOD_ZOOM = 14;
 const STREET_ZOOM = 17;
 const CLOSEST_ZOOM = 19;
 

@@ -13,10 +13,16 @@ import { locateReader, ReaderPoint } from "./reader-point.js";
 import { StoryIndex } from "./story-index.js";
 import { StoryPins } from "./story-pins.js";
 
-const GONE_STATUSES = [404, 410];
+const MESSAGE_KEYS_BY_STATUS = new Map([
+  [404, "story.unknown"],
+  [410, "story.takenDown"],
+]);
+const FIRST_SERVER_ERROR_STATUS = 500;
 
 export async function showEmbed() {
   document.body.classList.add("embed");
+  // The page's heading is kept, for a screen reader.
+  element("main").prepend(...element("pane").querySelectorAll("h1"));
   document.addEventListener("click", openOutsideFrame);
   const carousel = new Carousel(element("pane"));
   const map = createMap(element("map"), { isInScrollingPage: true });
@@ -43,12 +49,17 @@ async function showStory(id, map, carousel) {
   /** @type {RequestInit} */
   const options = { cache: "no-cache", credentials: "omit" };
   const response = await fetch(address, options);
-  if (GONE_STATUSES.includes(response.status)) {
+  const text = await response.text();
+  // A story that is corrected, withdrawn or published while the article is open is shown as it then is.
+  recheckOften(async () => {
+    const again = await fetch(address, options).catch(() => undefined);
+    if (again && again.status < FIRST_SERVER_ERROR_STATUS && (await again.text()) !== text) location.reload();
+  });
+  if (!response.ok) {
     fitToPlaces(map, []);
-    carousel.showMessage(say("story.takenDown"));
+    carousel.showMessage(say(MESSAGE_KEYS_BY_STATUS.get(response.status) ?? "front.failed"));
     return;
   }
-  const text = await response.text();
   /** @type {{story: PageStory, briefs: Brief[]}} */
   const { story, briefs } = JSON.parse(text);
   const [own, ...nearby] = briefs;
@@ -61,12 +72,6 @@ async function showStory(id, map, carousel) {
   carousel.onSelect = (shown) => pins.highlight(shown === own ? undefined : shown);
   carousel.ownStory = story.tour ? undefined : own;
   carousel.show(story.tour ? [own] : briefs);
-
-  recheckOften(async () => {
-    const again = await fetch(address, options).catch(() => undefined);
-    if (!again) return;
-    if (GONE_STATUSES.includes(again.status) || (again.ok && (await again.text()) !== text)) location.reload();
-  });
 }
 
 /**
@@ -89,9 +94,14 @@ async function showTopic(topic, map, carousel) {
   const readerPoint = new ReaderPoint(map);
   const showNearReader = async () => {
     const point = await locateReader();
-    if (point) readerPoint.mark(point, say("front.you"));
-    if (point) carousel.showNear(stories, point);
-    else carousel.showMessage(say("front.noPosition"));
+    if (!point) {
+      carousel.showMessage(say("front.noPosition"));
+      return;
+    }
+    // Moving the map to the nearest stories would fetch the streets round the reader.
+    carousel.onStep = () => {};
+    readerPoint.mark(point, say("front.you"));
+    carousel.showNear(stories, point);
   };
   const nearButton = h("button", { class: "button", onclick: showNearReader }, say("front.nearMe"));
   if (mayAskForPosition()) document.querySelector(".masthead nav")?.prepend(nearButton);

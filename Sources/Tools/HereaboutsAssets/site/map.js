@@ -89,10 +89,15 @@ export function pin(point, { label, text, className = "" }) {
   const html = h("span", { "aria-hidden": "true" }, text);
   const icon = L.divIcon({ html, className: `pin ${className}`, iconSize: [PIN_PIXELS, PIN_PIXELS] });
   const marker = L.marker(toLatLng(point), { icon, title: label });
-  marker.on("add", () => marker.getElement().setAttribute("aria-label", label));
-  // Leaflet opens only a popup on Enter, and gives no click.
+  marker.on("add", () => {
+    marker.getElement().setAttribute("role", "button");
+    marker.getElement().setAttribute("aria-label", label);
+  });
+  // Leaflet gives no click for a key.
   marker.on("keypress", (/** @type {LeafletEvent} */ event) => {
-    if (event.originalEvent.key === "Enter" && !marker.getPopup()) marker.fire("click");
+    if (!["Enter", " "].includes(event.originalEvent.key) || marker.getPopup()) return;
+    event.originalEvent.preventDefault();
+    marker.fire("click");
   });
   return marker;
 }

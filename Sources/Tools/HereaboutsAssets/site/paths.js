@@ -5,5 +5,5 @@ export { storyPath };
 
 /** @param {Brief} story It must have a photo. */
 export function smallPhotoPath(story) {
-  return `photos/${storyPath(story.id)}/${story.photo}-small`;
+  return `photos/${storyPath(story.id)}/small-${story.photo}`;
 }

@@ -23,17 +23,10 @@ const TYPING_PAUSE_MS = 200;
 export async function showStoryMap() {
   const index = new StoryIndex();
   const map = createMap(element("map"), { isInScrollingPage: false });
-  // The search form must not load another page, even before the stories have come.
-  element("search").addEventListener("submit", (event) => event.preventDefault());
-  let wasNearMePressed = false;
-  element("near-me").addEventListener("click", () => {
-    wasNearMePressed = true;
-  });
 
   await loadUntilItWorks(index);
   const storyMap = new StoryMap(index, map);
   recheckOften(() => storyMap.recheck());
-  if (wasNearMePressed) await storyMap.showNearReader();
 }
 
 /** @param {StoryIndex} index */
@@ -96,8 +89,12 @@ class StoryMap {
       "input",
       debounce(TYPING_PAUSE_MS, signal, () => this.#search()),
     );
-    element("search").addEventListener("submit", () => this.#submit());
-    element("near-me").addEventListener("click", () => this.showNearReader());
+    element("search").addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit();
+    });
+    element("near-me").addEventListener("click", () => this.#showNearReader());
+    element("near-me").removeAttribute("disabled");
     map.on("dragstart zoomstart keydown", () => this.#noteMove());
     map.on("moveend", () => this.#followView());
     this.#filter();
@@ -121,7 +118,7 @@ class StoryMap {
     }
   }
 
-  async showNearReader() {
+  async #showNearReader() {
     setChildren(element("status"), say("front.locating"));
     const point = await locateReader();
     if (point) this.#showNear(point, say("front.you"), say("front.nearYou"));

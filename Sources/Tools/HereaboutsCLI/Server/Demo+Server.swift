@@ -38,9 +38,9 @@ extension Demo {
             let database = try Database(folder: dataFolder)
             try database.edit(at: Date()) { _ = try $0.save(SiteSettings(JSONFields(appearance))) }
             for file in files { try Self.publish(file, in: database) }
-            return try StaticSite.write(Site(database: database), to: folder, fetchesPhotos: false)
+            return try StaticSite.write(Site(database: database), to: folder)
         }
-        guard report != nil else { return ["No site was written, since \(folder) has an index.html of its own."] }
+        guard report != nil else { return ["No site was written, since \(folder) has other files."] }
         return [
             "\(folder) is a paper's public site, with a tour. To see it at http://localhost:8000, run:",
             "    python3 -m http.server --bind 127.0.0.1 --directory \(folder)",

@@ -4,6 +4,8 @@ import HereaboutsTiles
 /// One page or file of the public site, apart from photos and built-in scripts.
 package enum SiteResource: Hashable, Sendable {
     case home(topic: String?)
+    /// What a program gets in place of the front page: where the API is described.
+    case apiSummary
     /// The front page again, at the address that other sites put in a frame.
     case reader
     case walk
@@ -49,6 +51,7 @@ package enum SiteResource: Hashable, Sendable {
     package var path: String {
         switch self {
         case .home(let topic): topic.map { "?topic=\($0.percentEncoded)" } ?? ""
+        case .apiSummary: ""
         case .reader: "reader"
         case .walk: "walk"
         case .story(let segment): "stories/\(segment)"

@@ -41,9 +41,10 @@ extension BrowserTests {
         try browser.travel(from: 950, to: 1000)
 
         try browser.see("You have finished the tour")
-        try browser.wait(until: "sessionStorage.bodies.includes('arrivals')")
         #expect(try browser.announcements() == Self.everyArrival)
-        #expect(try browser.sentBodies() == [#"{"views":["tour"]}"#, #"{"arrivals":["tour"]}"#])
+        #expect(try browser.sentBodies() == [#"{"views":["tour"]}"#], "a report now would show the last stop")
+        try browser.makeArrivalsDueAndReload()
+        #expect(try browser.sentBodies().contains(#"{"arrivals":["tour"]}"#))
         #expect(networkRequests.filter(holdsPosition) == [])
         #expect(browser.pageErrors == [])
     }
@@ -93,8 +94,14 @@ extension BrowserTests {
         try browser.click("Start again")
         try browser.see("NEXT · STOP 1 OF 8")
 
+        // The page asks after the tour whenever it is started, and then every two minutes.
+        try server.client(.publish).change("tour") { $0.places[0].title = "Corrected stop" }
+        try browser.click("Pause")
+        try browser.click(".tour-panel .primary")
+        try browser.see("Corrected stop")
+
         try server.client(.publish)("POST /v1/stories/tour/withdraw")
-        try browser.reload()
+        try browser.open(server.address + "/")
         try browser.wait(until: "caches.keys().then((names) => !names.some((name) => name.includes('stories/tour')))")
     }
 

@@ -58,10 +58,9 @@ extension BrowserTests {
         #expect(try browser.evaluate("lockCount") == 2.json, "the screen's lock is taken again")
 
         try browser.click("End the walk")
-        try browser.wait(until: "sessionStorage.bodies !== undefined")
+        try browser.makeArrivalsDueAndReload()
         #expect(try browser.sentBodies() == [#"{"arrivals":["market","mural"]}"#])
 
-        try browser.reload()
         try startWalk()
         try browser.travel(from: 100, to: 450)
         #expect(try browser.announcements() == told)

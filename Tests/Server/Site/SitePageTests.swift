@@ -192,6 +192,11 @@ import Testing
 
     // MARK: Addresses, languages and colours
 
+    @Test func theRootIsTheFrontPageUnlessAProgramAsksForJSON() throws {
+        #expect(try server.get("/", "Accept: */*").text.contains("The pier reopens"))
+        #expect(try server.get("/", "Accept: application/json").json.read("openapi") == "/openapi.json")
+    }
+
     @Test func theSiteAnswersUnderThePathOfItsAddressToo() throws {
         try admin.configure(["address": "https://news.example.org/places"])
 

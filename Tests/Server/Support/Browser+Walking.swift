@@ -82,6 +82,13 @@ extension Browser {
     /// All that the pages have given a screen reader to say on an arrival.
     func announcements() throws -> [String] { try notes("announcements") }
 
+    /// Skips the wait before arrivals are reported, loads the page again, and waits for the report.
+    func makeArrivalsDueAndReload() throws {
+        try evaluate("localStorage.setItem(Object.keys(localStorage).find((key) => key.endsWith('arrivals-due')), 0)")
+        try reload()
+        try wait(until: "sessionStorage.bodies.includes('arrivals')")
+    }
+
     /// The body of each request that had one.
     func sentBodies() throws -> [String] { try notes("bodies") }
 

@@ -22,7 +22,7 @@ enum OpenAPI {
     static func isPage(_ line: String) -> Bool {
         let path = line.drop { $0 != "/" }.prefix { $0 != "?" }
         let isOfAPI = ["/v1/", "/healthz", "/metrics", "/openapi.json", "/places.json"].contains(where: path.hasPrefix)
-        return !isOfAPI
+        return !isOfAPI && path != "/"
     }
 
     /// A sentence for each way in which a response differs from the document.
@@ -33,7 +33,8 @@ enum OpenAPI {
         let pathAndQuery = line.drop { $0 != "/" }
         let path = String(pathAndQuery.prefix { $0 != "?" })
 
-        let isOutsideDocument = isPage(line) || ["HEAD", "OPTIONS"].contains(method)
+        let isFrontPage = path == "/" && answer.headers["content-type"]?.contains("json") != true
+        let isOutsideDocument = isPage(line) || isFrontPage || ["HEAD", "OPTIONS"].contains(method)
         let isCompressed = answer.headers["content-encoding"] != nil
         if isOutsideDocument || isCompressed { return [] }
 

@@ -28,7 +28,7 @@ struct SiteRoutes: RouteGroup {
     var routes: [Route] {
         let fixed = SiteResource.withFixedPaths.map { resource in route("/" + resource.path) { _ in resource } }
         return fixed + [
-            route("/") { .home(topic: try Self.topic(in: $0)) },
+            route("/") { Self.wantsJSON($0) ? .apiSummary : .home(topic: try Self.topic(in: $0)) },
             route("/feed.xml") { .feed(topic: try Self.topic(in: $0), box: try $0.queryBox("bbox")) },
             route("/stories/{id}") { .story(segment: $0.pathParameter("id")) },
             route("/stories/{id}/story.json") { .storyData(segment: $0.pathParameter("id")) },
@@ -63,6 +63,8 @@ struct SiteRoutes: RouteGroup {
 
         if !resource.isSameForEveryone { response.headers.append(("Vary", "Accept-Language, X-Forwarded-Proto")) }
 
+        if resource.path.isEmpty { response.headers.append(("Vary", "Accept")) }
+
         guard let policy = document.securityPolicy else { return response }
         return response.withPageHeaders(policy: policy)
     }
@@ -94,6 +96,11 @@ struct SiteRoutes: RouteGroup {
             throw HTTPError.notFound("that is not the address of a public story, a topic or the map")
         }
         return Response(json: embed).with("Cache-Control", cacheControl)
+    }
+
+    private static func wantsJSON(_ context: RequestContext) -> Bool {
+        let accepted = context.request.header("accept") ?? ""
+        return accepted.contains("application/json") && !accepted.contains("text/html")
     }
 
     private static func topic(in context: RequestContext) throws(FieldError) -> String? {

@@ -8,6 +8,7 @@ extension Renderer {
     private static let storiesOnFrontPage = 20
     private static let frontPageModules = [
         "editor/story-path.js", "editor/timers.js", "site/addresses.js", "site/cards.js", "site/common.js",
+        "site/counts.js", "site/storage.js",
         "site/first-view.js", "site/nearness.js", "site/offline.js", "site/paths.js", "site/reader-point.js",
         "site/story-index.js", "site/story-map.js", "site/story-pins.js", "site/text-search.js", "site/topic-chips.js",
     ]

@@ -26,6 +26,7 @@ struct Renderer {
     func document(_ resource: SiteResource) throws -> SiteDocument {
         switch resource {
         case .home(let topic): try frontPage(as: resource, topic: topic)
+        case .apiSummary: Self.document(json: ["name": "Hereabouts", "openapi": "/openapi.json"])
         case .reader: try frontPage(as: resource, topic: nil)
         case .walk: walkPage()
         case .story(let segment): try storyPage(atSegment: segment)

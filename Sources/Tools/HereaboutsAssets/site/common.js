@@ -1,10 +1,13 @@
-// What the front page and a story's page do alike when they load.
-import { registerServiceWorker } from "./offline.js";
+// What every page does when it loads.
+import { sendArrivalsOnceOver } from "./counts.js";
+import { dropWithdrawnTours, registerServiceWorker } from "./offline.js";
 import { isEmbedded } from "./page.js";
 
 export function preparePage() {
   removeBrokenPhotos();
-  if (!isEmbedded) registerServiceWorker();
+  if (isEmbedded) return;
+  dropWithdrawnTours().then(registerServiceWorker);
+  sendArrivalsOnceOver();
 }
 
 /** A photo that cannot be fetched would leave an empty frame. */

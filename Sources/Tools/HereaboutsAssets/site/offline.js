@@ -10,6 +10,7 @@ const OFFLINE_CACHE_PREFIX = "hereabouts offline ";
 const MOST_SAVED_TOURS = 5;
 /** A worker that a browser has blocked never becomes ready. */
 const LONGEST_INSTALL_MS = 10 * SECOND_MS;
+export const GONE_STATUSES = [404, 410];
 /** The offline page can fetch no style sheet. */
 const OFFLINE_STYLE = `:root { color-scheme: light dark; background: Canvas; font: 1.1rem/1.5 system-ui, sans-serif }
   main { max-width: 34rem; margin: 3rem auto; padding: 0 1rem }
@@ -44,6 +45,18 @@ export async function openTourCache(address) {
     return await caches.open(TOUR_CACHE_PREFIX + address);
   } catch {
     return undefined;
+  }
+}
+
+/** Asks after each saved tour, and drops those that are no longer public. With no signal, they all stay. */
+export async function dropWithdrawnTours() {
+  try {
+    for (const address of await savedTourAddresses()) {
+      const response = await fetch(address, { method: "HEAD", cache: "no-cache", credentials: "omit" });
+      if (GONE_STATUSES.includes(response.status)) await caches.delete(TOUR_CACHE_PREFIX + address);
+    }
+  } catch {
+    // There is no signal, or the browser refuses storage.
   }
 }
 

@@ -1,10 +1,10 @@
 // Fetches all that a tour needs when it starts, in a fixed order. The tour then plays from those copies, so it needs no
 // signal, and no request shows which stop the reader has reached.
-import { openTourCache, registerServiceWorker } from "./offline.js";
-import { siteAddress } from "./page.js";
+import { GONE_STATUSES, openTourCache, registerServiceWorker } from "./offline.js";
+import { page, siteAddress } from "./page.js";
 
-const GONE_STATUSES = [404, 410];
 const PAGE_ADDRESS = location.origin + location.pathname;
+const STORY_AS_LOADED = JSON.stringify(page.story);
 
 export class TourDownload {
   #cache = openTourCache(PAGE_ADDRESS);
@@ -95,10 +95,18 @@ export class TourDownload {
   }
 }
 
-/** Whether the server says that the tour is no longer public. The service worker then drops the saved one. */
-export async function isTourGone() {
+/**
+ * Whether the tour has been corrected or withdrawn since this page was written. If it has been withdrawn, the service
+ * worker drops the saved one.
+ */
+export async function hasTourChanged() {
   const response = await fetch(PAGE_ADDRESS, { cache: "no-cache", credentials: "omit" }).catch(() => undefined);
-  return response !== undefined && GONE_STATUSES.includes(response.status);
+  if (!response?.ok) return response !== undefined && GONE_STATUSES.includes(response.status);
+
+  const latestPage = new DOMParser().parseFromString(await response.text(), "text/html");
+  // A Wi-Fi network's sign-in page has no such data.
+  const data = latestPage.getElementById("page-data")?.textContent;
+  return Boolean(data) && JSON.stringify(JSON.parse(data ?? "").story) !== STORY_AS_LOADED;
 }
 
 /** The page, with its scripts, words, styles and logo. */

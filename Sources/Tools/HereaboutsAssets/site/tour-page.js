@@ -2,21 +2,21 @@
 import { h, setChildren } from "../editor/dom.js";
 import { MINUTE_MS, repeatEvery } from "../editor/timers.js";
 import { preparePage } from "./common.js";
-import { countView, noteArrival } from "./counts.js";
+import { countView, noteArrival, sendArrivalsOnceOver } from "./counts.js";
 import { element, page, say } from "./page.js";
 import { isOwnFile, TourCard } from "./tour-card.js";
-import { isTourGone, TourDownload } from "./tour-download.js";
+import { hasTourChanged, TourDownload } from "./tour-download.js";
 import { TourList } from "./tour-list.js";
 import { TourMap } from "./tour-map.js";
 import { TourPanel } from "./tour-panel.js";
 import { TourProgress } from "./tour-progress.js";
-import { Follower, sendArrivalsOnceOver } from "./walk-follower.js";
+import { Follower } from "./walk-follower.js";
 import { allowChime, announcer, bringIntoView, signalArrival } from "./walk-signals.js";
 import { fetchConfig } from "./walk-stories.js";
 
 /** @typedef {import("./tour-progress.js").Stop} Stop */
 
-/** How often the page asks whether the tour was withdrawn, or alerts were switched off. */
+/** How often the page asks whether the tour was corrected or withdrawn, or alerts were switched off. */
 const RECHECK_MS = 2 * MINUTE_MS;
 
 const tour = /** @type {Story} */ (page.story);
@@ -173,10 +173,9 @@ async function fetchEverything() {
 /** With no signal, the tour goes on as it was. */
 async function recheck() {
   progress.noteActive(true);
-  const [isGone, config] = await Promise.all([isTourGone(), fetchConfig().catch(() => undefined)]);
-  if (isGone) {
-    pause();
-    // The server's own page then says so, and the withdrawn text is gone from this one.
+  const [hasChanged, config] = await Promise.all([hasTourChanged(), fetchConfig().catch(() => undefined)]);
+  if (hasChanged) {
+    // A corrected tour goes on from where it was. For a withdrawn one, the server's page says so.
     location.reload();
     return;
   }
@@ -202,5 +201,4 @@ if (isResumed) {
   map.addOrdinaryStreets();
   show();
   countView(tour.id);
-  sendArrivalsOnceOver();
 }

@@ -1,7 +1,7 @@
 // What a walk and a tour share: each position goes to the rules, and a line on the page says how that is going.
 import { h } from "../editor/dom.js";
-import { sendArrivals } from "./counts.js";
-import { say, siteAddress } from "./page.js";
+import { FOLLOWING_LOCK } from "./counts.js";
+import { say } from "./page.js";
 import { Judge } from "./rules-judge.js";
 import { RECENT_RIDE_SECONDS, SECONDS_TO_SHOW_WALKING_AFTER_RIDE } from "./rules-travel.js";
 import { isWarmingUp } from "./rules-walk.js";
@@ -12,14 +12,6 @@ import { keepAwake, now, watchPosition } from "./walk-position.js";
 const LAST_RIDE = "last-ride";
 /** A fix with more error than this is too rough to show an arrival at most places. */
 const ROUGH_FIX_METERS = 100;
-/** Each tab holds this lock while it follows the reader. */
-const FOLLOWING_LOCK = siteAddress("following");
-
-/** Reports the arrivals as soon as no tab is following the reader, since a report on the way would trace them. */
-export function sendArrivalsOnceOver() {
-  if (navigator.locks) navigator.locks.request(FOLLOWING_LOCK, sendArrivals).catch(() => undefined);
-  else sendArrivals();
-}
 
 /**
  * @typedef {object} Outing

@@ -57,16 +57,11 @@ package struct Request: Sendable {
         return String(words[1])
     }
 
-    /// The value of the first cookie of a name. Nil if there is none.
-    package func cookie(_ name: String) -> String? {
+    /// The values of the cookies of a name, in order. A browser may have several, each for a different path.
+    package func cookies(named name: String) -> [String] {
         let prefix = name + "="
-        for header in headers where header.name == "cookie" {
-            let cookies = header.value.split(separator: ";").map(\.trimmed)
-            if let cookie = cookies.first(where: { $0.hasPrefix(prefix) }) {
-                return String(cookie.dropFirst(prefix.count))
-            }
-        }
-        return nil
+        let cookies = headers.filter { $0.name == "cookie" }.flatMap { $0.value.split(separator: ";").map(\.trimmed) }
+        return cookies.filter { $0.hasPrefix(prefix) }.map { String($0.dropFirst(prefix.count)) }
     }
 
     private static func checkNames(of headers: [(name: String, value: String)]) throws(HTTPError) {

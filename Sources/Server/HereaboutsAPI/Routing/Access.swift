@@ -25,6 +25,8 @@ enum Access: Equatable {
 
     /// The cookie that holds the secret of a person's session.
     static let sessionCookie = "hereabouts_session"
+    /// A browser may have one for the editor's paths and one for the whole host, and either may be out of date.
+    private static let mostSessionCookies = 2
     /// The header that guards against cross-site request forgery (CSRF), in which another site makes a signed-in
     /// browser send a request. No other site can send this header: its forms cannot set headers, and browsers let its
     /// scripts do so only on routes that allow other origins, which the guarded routes do not.
@@ -94,7 +96,10 @@ enum Access: Equatable {
     }
 
     private static func session(of request: Request, _ site: Site) throws -> Session? {
-        guard let secret = request.cookie(sessionCookie) else { return nil }
-        return try site.database.read { try $0.sessions.session(secret: secret, at: site.now()) }
+        for secret in request.cookies(named: sessionCookie).prefix(mostSessionCookies) {
+            let session = try site.database.read { try $0.sessions.session(secret: secret, at: site.now()) }
+            if let session { return session }
+        }
+        return nil
     }
 }

@@ -33,7 +33,7 @@ extension BrowserTests {
         try browser.click("Stop it")
         try browser.wait(until: "document.querySelector('.badge').innerText === 'Stopped'")
 
-        #expect(try browser.count("nav a") == 2, "a retailer has only the deals and their account")
+        #expect(try browser.count("nav a") == 3, "a retailer has only the deals, the public site and their account")
         #expect(market.reached.count == Self.phoneCount)
         #expect(browser.pageErrors == [])
     }

@@ -34,22 +34,9 @@ enum SketchedCity {
         for (name, across) in eastWestStreets {
             extract.addWay(through: northSouthStreets.map { point($0.value, across) }, tags: tags(ofStreet: name))
         }
-        addOutskirts(to: &extract)
         addSquares(to: &extract)
         addRivers(to: &extract)
         return extract
-    }
-
-    /// Streets with no names fill the rest of a picture.
-    private static func addOutskirts(to extract: inout ExtractWriter) {
-        let edgeMeters = 15_000.0
-        let tags = ["highway": "residential"]
-        for offset in stride(from: 3500, through: edgeMeters, by: 250) {
-            for side in [-offset, offset] {
-                extract.addWay(through: [point(side, -edgeMeters), point(side, edgeMeters)], tags: tags)
-                extract.addWay(through: [point(-edgeMeters, side), point(edgeMeters, side)], tags: tags)
-            }
-        }
     }
 
     private static func addSquares(to extract: inout ExtractWriter) {

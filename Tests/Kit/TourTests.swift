@@ -120,6 +120,18 @@ import Testing
         #expect(hereabouts.currentTour == nil)
     }
 
+    @Test func aPausedTourIsNotToldAsAnOrdinaryStory() async throws {
+        let distant = Story.tour(300)
+        let (phone, hereabouts) = launch(on: stroll, among: [distant])
+        try await hereabouts.startTour(distant)
+        hereabouts.stopWalk()
+
+        try await hereabouts.startWalk()
+        phone.run()
+
+        #expect(phone.notifications.isEmpty)
+    }
+
     @Test func aTourCanStartFromItsOwnAlertAtTheStopWhereThatCame() async throws {
         let recording = URL(string: "https://example.org/one.mp3")
         let spoken = Story.tour(0, 200) { $0.places[0].audio = recording }

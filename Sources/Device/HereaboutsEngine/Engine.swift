@@ -182,9 +182,7 @@ package struct Engine: Sendable {
 
         // Corrections to the record of what was told.
         case .alertFailed(let story):
-            // The alert was never shown, so it is taken off the record, and its story can be told at the next fix.
-            retractLastStop(of: story)
-            return state.judge.retract(story, at: now)
+            return retractAlert(of: story, at: now)
         case .systemTriggerFired(let key):
             // iOS showed the story by itself, from a notification that was set to appear on entering its place.
             state.judge.ledger.recordAlert(key.story, at: now)

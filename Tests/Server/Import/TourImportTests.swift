@@ -71,6 +71,33 @@ import Testing
         #expect(try admin.story("walk").read("title places.title") == "Gate")
     }
 
+    @Test(arguments: ["North loop", "2"])
+    func aColumnThatNamesOrNumbersToursMakesNone(otherTour: String) throws {
+        let file = "id,Place Title,Tour,lat,lon\nwalk,Gate,1,39.95,-75.16\nb,Well,\(otherTour),39.96,-75.16"
+
+        try admin.runImport(["a.csv": file])
+
+        #expect(try admin.story("walk").read("title") == "Gate")
+        #expect(try admin.story("walk")["tour"] == nil)
+    }
+
+    @Test func aFileThatNoLongerMarksItsTourLeavesTheStopsTexts() throws {
+        try admin.runImport(["a.csv": "id,tour,title,place_title,lat,lon\nwalk,true,A walk,Gate,39.95,-75.16"])
+
+        try admin.runImport(["a.csv": "id,title,place_title,lat,lon\nwalk,A walk,Gate,39.96,-75.16"])
+
+        #expect(try admin.story("walk").read("places.title places.lat") == "Gate 39.96")
+    }
+
+    @Test func aRowTakesItsTurnThoughAnEditorHasRemovedAnEarlierStop() throws {
+        try importStops("abcd", unplaced: "c")
+        try admin.change("walk") { $0.places.removeFirst() }
+
+        try admin.editor("POST /review/place", ["subject": "walk\nc", "lat": 39.95, "lon": -75.16])
+
+        #expect(try order == "b c d")
+    }
+
     @Test func aBadAddressOfAudioCostsOnlyItsCell() throws {
         let report = try admin.runImport(["a.csv": "id,tour,audio,lat,lon\nwalk,true,my file,39.95,-75.16"])
         #expect(report.serialized.contains("a cell was ignored: audio"))

@@ -22,11 +22,11 @@ extension Judge {
     private static let mostPausesSkipped = 4
 
     /// Schedules the best deal among the places that the reader is at, and cancels any other that was scheduled.
-    /// Nothing stays scheduled unless the reader is on foot or still.
+    /// Nothing stays scheduled unless the reader is on foot or still, and on no tour.
     mutating func updateScheduledAlert(among places: [CurrentPlace], travel: Travel, by rules: Rules) -> [Effect] {
         let isOnFootOrStill = travel == .onFoot || travel == .still
         // `canScheduleAlerts` is false unless the app would be woken to cancel the alert if the reader left.
-        guard rules.canScheduleAlerts, isOnFootOrStill else { return cancelScheduledAlert() }
+        guard rules.canScheduleAlerts, isOnFootOrStill, rules.tour == nil else { return cancelScheduledAlert() }
         guard let alert = bestAlertToSchedule(among: places, by: rules) else { return cancelScheduledAlert() }
 
         let isAlreadyScheduled = scheduledAlert?.key == alert.key && scheduledAlert?.time == alert.time

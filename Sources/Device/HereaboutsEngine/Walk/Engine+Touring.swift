@@ -10,6 +10,8 @@ extension Engine {
     mutating func beginTour(_ storyID: String, at now: Date) -> [Effect] {
         guard canBeginWalk else { return [] }
         if state.tour?.storyID != storyID { state.tour = Tour(storyID: storyID) }
+        // The reader knows of the tour now. So while it is paused, the phone's copy never alerts as an ordinary story.
+        state.judge.ledger.markTold([storyID], at: now)
         // The reader may be standing at a stop, which has been judged as the place of an ordinary story.
         state.judge.forgetVerdicts(on: storyID)
         return beginWalk(forTour: true, at: now)
@@ -35,9 +37,13 @@ extension Engine {
         }
     }
 
-    /// Takes back the latest stop if this story is the tour, because its alert was not shown.
-    mutating func retractLastStop(of storyID: String) {
-        guard state.tour?.storyID == storyID else { return }
+    /// Takes an alert that was not shown off the record, so that its story or stop can be told at the next fix.
+    mutating func retractAlert(of storyID: String, at now: Date) -> [Effect] {
+        let effects = state.judge.retract(storyID, at: now)
+        guard state.tour?.storyID == storyID else { return effects }
+
         _ = state.tour?.toldStopIDs.popLast()
+        state.judge.ledger.markTold([storyID], at: now)
+        return effects
     }
 }

@@ -112,8 +112,8 @@ extension Hereabouts {
         }
         runtime.didHandleEvent = { [weak self] step in self?.didHandle(step) }
         // After each batch of downloads, the phone's copies of withdrawn or reworded stories are put right.
+        runtime.willResumeAfterSync = { [weak self] in self?.correctCopyOfTour() }
         runtime.didSync = { [weak self] in
-            self?.correctCopyOfTour()
             self?.applyCorrections()
             self?.advanceDealWork()
         }

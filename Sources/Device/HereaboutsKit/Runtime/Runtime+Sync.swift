@@ -142,6 +142,7 @@ extension Runtime {
         // These go first, so that any events that were waiting in the queue for this round are handled with the new
         // stories and settings.
         eventQueue.insert(contentsOf: events, at: 0)
+        willResumeAfterSync()
         if !eventQueue.isEmpty {
             processQueue()
         }

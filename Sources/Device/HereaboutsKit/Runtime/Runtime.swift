@@ -31,7 +31,9 @@ package final class Runtime {
     /// Asked for the app's settings just before the state is read. It returns nil if the owner is not ready, and events
     /// then wait. Without this hook, the settings given to `init` are used.
     var settingsForLaunch: (() -> Settings?)?
-    /// Called when a round (one batch of downloads) has ended, and the engine has what it brought.
+    /// Called when a round (one batch of downloads) has ended, before the events that waited for it are handled.
+    var willResumeAfterSync: () -> Void = {}
+    /// Called when a round has ended, and the engine has what it brought.
     var didSync: () -> Void = {}
     /// Asked how many of the 20 regions that iOS allows the app are set aside for location-triggered notifications.
     /// Those use up the allowance without appearing in the list of monitored regions.

@@ -63,6 +63,8 @@ extension Story {
         // Where both have a stop of some number, the other's is out of date.
         let knownNumbers = Set(places.map(\.stopNumber))
         other.places.removeAll { knownNumbers.contains($0.stopNumber) }
+        // The tour may have fewer stops than it had.
+        other.places.removeAll { $0.stopNumber ?? 0 > stopCount ?? .max }
         return TilePage.merge([self, other]).first ?? self
     }
 }

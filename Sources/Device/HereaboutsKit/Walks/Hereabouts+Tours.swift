@@ -62,8 +62,9 @@ extension Hereabouts {
     /// Ends the ``currentTour`` with its walk, and forgets its progress. To pause it instead, call ``stopWalk()``.
     public func endTour() {
         guard isEngineRunning else { return }
-        receive(.tourEnded)
+        // The copy goes first, so that no event that is still waiting can tell a stop from it.
         keepCopy(ofTour: nil)
+        receive(.tourEnded)
         notifyOfChange()
     }
 

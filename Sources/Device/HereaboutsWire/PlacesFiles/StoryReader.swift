@@ -18,6 +18,7 @@ package struct StoryReader: Sendable {
     /// The cells that mark a tour, in lower case. Any other is no error, since a file may have a column of that name
     /// for some purpose of its own.
     private static let wordsForYes: Set = ["true", "yes", "y", "1", "x"]
+    private static let wordsForNo: Set = ["false", "no", "n", "0"]
 
     private let timestamps: TimestampParser
     private let defaultZone: TimeZone
@@ -30,6 +31,11 @@ package struct StoryReader: Sendable {
     package init(timestamps: TimestampParser, defaultZone: TimeZone) {
         self.timestamps = timestamps
         self.defaultZone = defaultZone
+    }
+
+    /// Whether a cell says that its row is a tour, or that it is not.
+    package static func isYesOrNo(_ cell: String) -> Bool {
+        wordsForYes.contains(cell.lowercased()) || wordsForNo.contains(cell.lowercased())
     }
 
     // MARK: - The place

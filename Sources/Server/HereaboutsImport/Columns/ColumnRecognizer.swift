@@ -134,13 +134,25 @@ struct ColumnRecognizer {
         case .post:
             // This field joins a spreadsheet's row to a post, so a post cannot have it.
             return records.arePosts ? nil : field
+        case .tour:
+            // A column called "Tour" may hold the names, numbers or links of tours.
+            return marksTours(named) ? field : nil
+        case .audio:
+            // In a file with no tours, a column called "Audio" may hold the links to its stories.
+            return hasTours ? field : nil
         case .placeTitle, .placeBlurb, .placeImage:
             // These are for the stops of tours. In a file with no tours, "Place Title" may be all the title there is.
-            if hasColumn(for: .tour) { return field }
+            if hasTours { return field }
             return field == .placeTitle && !hasColumn(for: .title) ? .title : nil
         default:
             return field
         }
+    }
+
+    private var hasTours: Bool { mapping[.tour] != nil || namedColumns.contains(where: marksTours) }
+
+    private func marksTours(_ named: NamedColumn) -> Bool {
+        named.match.field == .tour && samples[named.column].cells.allSatisfy(StoryReader.isYesOrNo)
     }
 
     /// Whether the editor has chosen a column for a field, or any column's name suggests it.

@@ -177,10 +177,16 @@ struct StoryMerge {
             return isStorysOwnPlace ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
         }
         var offered = restoringDerivedIDs(of: imported.story.places, from: old.places.filter(isOwnedByFile))
-        if imported.lacksColumn(.audio) {
-            let oldByID = old.places.byID
-            for index in offered.indices {
-                offered[index].audio = offered[index].audio ?? oldByID[offered[index].id]?.audio
+        // A stop's own texts are read only from a file that marks its tours.
+        let lacksStopTexts = old.isTour && imported.lacksColumn(.tour)
+        let oldByID = old.places.byID
+        for (index, place) in offered.enumerated() {
+            guard let earlier = oldByID[place.id] else { continue }
+            if imported.lacksColumn(.audio) { offered[index].audio = place.audio ?? earlier.audio }
+            if lacksStopTexts {
+                offered[index].title = place.title ?? earlier.title
+                offered[index].blurb = place.blurb ?? earlier.blurb
+                offered[index].image = place.image ?? earlier.image
             }
         }
         let offeredByID = offered.byID

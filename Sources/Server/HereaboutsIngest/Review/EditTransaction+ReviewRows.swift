@@ -58,6 +58,7 @@ extension EditTransaction {
         var baseline = try record.baseline
         var safeguards = record.safeguards
         let slot = try RowSlot(of: row, in: connection.reviewRows)
+        let indexInStory = slot?.index(in: story, baseline: baseline)
 
         switch placer {
         case .person:
@@ -66,14 +67,14 @@ extension EditTransaction {
             safeguards.removedPlaceIDs.remove(place.id)
             var chosen = place
             chosen.area = area ?? place.area
-            story.setPosition(of: chosen, in: slot, avoiding: safeguards.removedWords)
+            story.setPosition(of: chosen, at: indexInStory, avoiding: safeguards.removedWords)
         case .geocoder:
             let wasPlacedByEditor = EarlierVersions(current: story, baseline: baseline).wasPlacedByEditor(place.id)
             if !wasPlacedByEditor, !safeguards.removedPlaceIDs.contains(place.id) {
-                story.setPosition(of: place, in: slot, avoiding: safeguards.removedWords)
+                story.setPosition(of: place, at: indexInStory, avoiding: safeguards.removedWords)
             }
         }
-        baseline.addOrReplace(place, in: slot)
+        baseline.addOrReplace(place, at: slot?.index(in: baseline, baseline: baseline))
         var origin = record.origin
         if origin.isImported { origin.baseline = StoryDocument(baseline) }
 
@@ -146,18 +147,18 @@ extension EditTransaction {
 extension Story {
     /// Adds a row's place, or moves the one that has its id. The row's text may be older than an editor's, so it is
     /// used only for a new place, and only if it has no word that an editor took out.
-    fileprivate mutating func setPosition(of place: Place, in slot: RowSlot?, avoiding removedWords: Set<String>) {
+    fileprivate mutating func setPosition(of place: Place, at newIndex: Int?, avoiding removedWords: Set<String>) {
         let hasRemovedWords = Place.mergeableFields.contains { $0.hasAny(of: removedWords, in: place) }
         var placed = places.byID[place.id] ?? (hasRemovedWords ? place.withoutText : place)
         placed.area = place.area
-        addOrReplace(placed, in: slot)
+        addOrReplace(placed, at: newIndex)
     }
 
-    fileprivate mutating func addOrReplace(_ place: Place, in slot: RowSlot?) {
+    fileprivate mutating func addOrReplace(_ place: Place, at newIndex: Int?) {
         if let index = places.firstIndex(where: { $0.id == place.id }) {
             places[index] = place
         } else {
-            places.insert(place, at: slot?.index(in: self) ?? places.count)
+            places.insert(place, at: newIndex ?? places.count)
         }
     }
 }

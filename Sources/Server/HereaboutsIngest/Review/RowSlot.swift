@@ -17,9 +17,15 @@ struct RowSlot {
         earlierIDsInReview = Set(earlierRows.map(\.placeID))
     }
 
-    /// The index at which to insert the place. It allows for earlier rows that are not in the story yet.
-    func index(in story: Story) -> Int {
-        let missingCount = earlierIDsInReview.subtracting(story.placeIDs).count
-        return min(max(placeIndex - missingCount, 0), story.places.count)
+    /// The index at which to insert the place. An editor may have added or removed places, so it goes after the nearest
+    /// of the file's earlier places that the story still has.
+    ///
+    /// - Parameter baseline: The story as its file gives it, still without this place.
+    func index(in story: Story, baseline: Story) -> Int {
+        let missingCount = earlierIDsInReview.subtracting(baseline.placeIDs).count
+        let earlierIDs = baseline.places.prefix(max(placeIndex - missingCount, 0)).map(\.id)
+        let presentIDs = story.placeIDs
+        guard let previousID = earlierIDs.last(where: presentIDs.contains) else { return 0 }
+        return story.places.prefix { $0.id != previousID }.count + 1
     }
 }

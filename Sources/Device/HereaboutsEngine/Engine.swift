@@ -47,12 +47,17 @@ package struct Engine: Sendable {
     package mutating func handle(_ event: Event, at now: Date) -> [Effect] {
         guard now.isInSupportedYears else { return [] }
 
-        // A launch brings the app's settings. They come first, since a check that was cut off is finished below.
-        if case .launched(_, let appSettings?) = event { settings = appSettings }
+        // What a launch brings comes first, since a check that was cut off is finished below, and may plan regions.
+        var effects: [Effect] = []
+        if case .launched(let systemRegionIDs, let appSettings) = event {
+            settings = appSettings ?? settings
+            // This forgets the regions that iOS has lost, and asks iOS to remove those that the engine has no record of.
+            effects = state.registeredRegions.reconcile(withSystemRegionIDs: systemRegionIDs)
+        }
 
         // A scheduled alert is one that was left with iOS to show at a set time, which may have passed while the app
         // slept.
-        var effects = state.judge.recordScheduledAlertIfShown(at: now)
+        effects += state.judge.recordScheduledAlertIfShown(at: now)
         effects += recoverFromTimeJump(to: now)
         state.lastEventTime = now
         // A launch ends a walk for a reason of its own.
@@ -112,8 +117,8 @@ package struct Engine: Sendable {
     private mutating func respond(to event: Event, at now: Date) -> [Effect] {
         switch event {
         // The app.
-        case .launched(let regionIDs, _):
-            return handleLaunch(systemRegionIDs: regionIDs, at: now)
+        case .launched:
+            return handleLaunch(at: now)
         case .foregrounded:
             state.isInForeground = true
             // If iOS once refused a region, the engine has kept to fewer since. It now tries the full number again,
@@ -219,7 +224,7 @@ package struct Engine: Sendable {
         return []
     }
 
-    private mutating func handleLaunch(systemRegionIDs: [Region.ID], at now: Date) -> [Effect] {
+    private mutating func handleLaunch(at now: Date) -> [Effect] {
         // If the app was killed during a check, the fix that it was waiting for will never come. So that check is
         // discarded, and a new one takes over the region entries that iOS had reported and no fix had yet confirmed.
         let unconfirmedEntries = state.check?.unconfirmedEntries ?? []
@@ -228,11 +233,9 @@ package struct Engine: Sendable {
         state.isInForeground = false
         state.observedRegionLimit = nil
 
-        // This forgets the regions that iOS has lost, and asks iOS to remove those that the engine has no record of.
-        let removals = state.registeredRegions.reconcile(withSystemRegionIDs: systemRegionIDs)
         // A walk's location updates ended with the process, and cannot be started again from the background.
         let walkEffects = endWalk(.interrupted, at: now)
-        return removals + walkEffects + beginCheck(confirming: unconfirmedEntries, at: now)
+        return walkEffects + beginCheck(confirming: unconfirmedEntries, at: now)
     }
 
     private mutating func handleNewConditions(_ conditions: Conditions, at now: Date) -> [Effect] {

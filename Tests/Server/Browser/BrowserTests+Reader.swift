@@ -28,7 +28,7 @@ extension BrowserTests {
 
         try goToEditorPage("settings/sharing")
 
-        let embedCode = try #require(try browser.value(of: "textarea"))
+        let embedCode = try #require(try browser.value(of: "[name=embed_code]"))
         #expect(embedCode.contains(#"src="https://news.example.org/reader""#))
     }
 }

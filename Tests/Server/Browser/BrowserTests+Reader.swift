@@ -5,13 +5,14 @@ import Testing
 
 // The public map at /reader, and the code that embeds it in another site.
 extension BrowserTests {
-    @Test(arguments: [true, false]) func anOpenReadersPageFollowsCorrectionsAndWithdrawals(usesTiles: Bool) throws {
+    @Test(arguments: [true, false]) func anOpenReadersPageFollowsCorrectionsAndWithdrawals(isLarge: Bool) throws {
         var stories: [Story] = [.at(0), .at(100, id: "b")]
-        // These make the catalogue too large to fetch whole.
-        if usesTiles { stories += Story.ballast }
+        if isLarge { stories += Story.ballast }
         let server = try TestServer(stories)
         let editor = try server.client(.publish)
         try browser.open(server.address + "/reader?lat=39.95&lon=-75.16")
+        // The server writes the first list. The button is enabled once the page's script has loaded the stories itself.
+        try browser.wait(until: "document.querySelector('#near-me:enabled') !== null")
         try browser.see("Story b")
 
         try editor.change("a") { $0.title = "Corrected" }

@@ -73,6 +73,7 @@ extension BrowserTests {
 
     private func expectMarkupAsTextAndNoSidewaysScrolling(on page: String) throws {
         try browser.wait(until: "document.querySelector('main, .side').textContent.includes('<img src=x')")
+        try browser.waitForStyles()
         #expect(try browser.count("[onerror], [href^=javascript]") == 0, "\(page)")
         #expect(try browser.evaluate("document.documentElement.scrollWidth") == Self.phoneWidth.json, "\(page)")
     }

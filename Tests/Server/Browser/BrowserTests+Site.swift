@@ -92,6 +92,7 @@ extension BrowserTests {
             try browser.open(server.address + path)
             try browser.wait(
                 until: "location.href.endsWith('\(path)') && document.querySelector('\(selector)') !== null")
+            try browser.waitForStyles()
             #expect(try browser.seriousAccessibilityFaults() == [], "\(path)")
             #expect(try browser.evaluate("document.documentElement.scrollWidth") == 390.json, "\(path)")
         }

@@ -86,6 +86,9 @@ final class Browser {
         throw BrowserError("\(script.suffix(200)) never held. Errors: \(pageErrors). The page says: \(try pageText())")
     }
 
+    /// Waits until the page has loaded its style sheets. Before that it can be read, but it has the wrong layout.
+    func waitForStyles() throws { try wait(until: "document.readyState === 'complete'") }
+
     /// Waits until the page shows some text.
     func see(_ text: String) throws { try wait(until: "document.body.innerText.includes(\(text.json.serialized))") }
 

@@ -14,7 +14,7 @@ enum ServerBench {
     private static let usage = """
         Usage: HereaboutsServerBench [import | map | push | sender | routes]
 
-        With no argument, it measures searches and tiles, which takes about seven minutes.
+        With no argument, it measures searches, tiles and story pages, which takes about nine minutes.
 
           import  Import 100,000 and 1,000,000 rows into a running server
           map     Import maps of 2 and 20 million nodes, and locate 3,000 posts

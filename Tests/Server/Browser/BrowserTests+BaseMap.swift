@@ -18,7 +18,9 @@ extension BrowserTests {
             #expect(try browser.count(".map \(Self.streetCredit)") == 1)
         }
         #expect(browser.pageErrors == [])
-        #expect(browser.requestedAddresses.filter { !$0.hasPrefix(server.address) && !$0.hasPrefix("data:") } == [])
+        let requests = browser.requestedAddresses.filter { !$0.hasPrefix("data:") }
+        let requestsToOtherHosts = requests.filter { !$0.hasPrefix(server.address) }
+        #expect(requestsToOtherHosts == [])
 
         try goToEditorPage("settings/site")
         try browser.click("[name=draw_local_map]")

@@ -59,10 +59,9 @@ struct ShapeCollector {
 
     func write(to store: NewMapFileStore) throws {
         let sorted = (wideShapes + batches).sorted { one, other in
-            let (a, b) = (one.key, other.key)
-            return (a.firstZoom, a.level.lowerBound, a.row, a.column) < (
-                b.firstZoom, b.level.lowerBound, b.row, b.column
-            )
+            let oneRank = (one.key.firstZoom, one.key.level.lowerBound, one.key.row, one.key.column)
+            let otherRank = (other.key.firstZoom, other.key.level.lowerBound, other.key.row, other.key.column)
+            return oneRank < otherRank
         }
         for (key, batch) in sorted {
             try store.add(batch, zooms: max(key.firstZoom, key.level.lowerBound)..<key.level.upperBound)
